@@ -1,0 +1,126 @@
+# make [all] | demo | test | bench | lint | format | clean
+# SANITIZE=1 builds under ASan and UBSan, in a folder of its own.
+# TESTS='suite/*' narrows `test`, BENCH=name narrows `bench`, and FILES='a.c b.h' narrows `lint` and `format`.
+
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+JOBS ?= $(shell nproc)
+SUBMAKE = $(MAKE) $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
+
+ifdef SANITIZE
+BUILD := build/sanitize
+CFLAGS ?= -O1 -g
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
+else
+BUILD := build
+CFLAGS ?= -O2 -g
+endif
+GENERATED := build/generated
+
+# Libraries, by pkg-config name. These expand late, once the packages are there.
+COMMON_PACKAGES := libuv nanomsg libprotobuf-c libsodium
+MASTER_PACKAGES := glib-2.0 gio-2.0 yaml-0.1 assimp stb libpng pangoft2
+SLAVE_PACKAGES := sdl2 glesv2
+COMMON_LIBS = $(shell pkg-config --libs $(COMMON_PACKAGES)) -lm -pthread
+MASTER_LIBS = $(shell pkg-config --libs $(MASTER_PACKAGES)) -lmeshoptimizer -lcsv
+SLAVE_LIBS = $(shell pkg-config --libs $(SLAVE_PACKAGES))
+INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
+    $(shell pkg-config --cflags $(COMMON_PACKAGES) $(MASTER_PACKAGES) $(SLAVE_PACKAGES))))$(INCLUDES)
+
+LANGUAGE = -std=c17 -D_GNU_SOURCE -iquote . -isystem $(GENERATED) $(INCLUDES)
+WARNINGS := -Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Werror
+LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
+
+find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+SCHEMAS := $(patsubst %.proto,$(GENERATED)/%.pb-c.c,$(wildcard common/*.proto))
+SHADERS := $(call find,slave tests,*.glsl)
+SOURCES := $(call find,common master slave tests configs,*.c)
+HEADERS := $(call find,common master slave tests configs,*.h)
+SCRIPTS := .ci/run packaging/install-packages $(call find,tests configs,*.sh)
+TEST_SOURCES := $(filter-out tests/bench/% tests/fuzz/%,$(filter tests/%,$(SOURCES)))
+BENCH ?= $(notdir $(patsubst %/,%,$(wildcard tests/bench/*/)))
+FILES ?= $(SOURCES) $(HEADERS)
+
+COMMON := $(BUILD)/lib/common.a
+MASTER := $(BUILD)/lib/master.a
+SLAVE := $(BUILD)/lib/slave.a
+PROGRAMS := $(BUILD)/bin/cyclorama $(BUILD)/bin/cyclorama-slave
+
+# The goals that people type install what is missing, then do their work in a second, parallel make.
+.PHONY: all test bench lint format clean programs tests benchmarks tidy
+all:
+	@packaging/install-packages build
+	@+$(SUBMAKE) programs
+
+test:
+	@packaging/install-packages build test
+	@+$(SUBMAKE) programs tests
+	$(BUILD)/tests/run --jobs 2 --timeout 240 $(if $(TESTS),--filter '$(TESTS)')
+
+bench:
+	@packaging/install-packages build test
+	@+$(SUBMAKE) programs benchmarks
+	@set -e; for name in $(BENCH); do $(BUILD)/bench/$$name; done
+
+lint:
+	@packaging/install-packages build test lint
+	clang-format --dry-run --Werror $(FILES) $(SHADERS)
+	shellcheck $(SCRIPTS)
+	@+$(SUBMAKE) --keep-going --output-sync tidy
+
+format:
+	@clang-format -i $(FILES) $(SHADERS)
+
+clean:
+	rm -rf build
+
+programs: $(PROGRAMS)
+tests: $(BUILD)/tests/run
+benchmarks: $(addprefix $(BUILD)/bench/,$(BENCH))
+tidy: $(patsubst %,build/tidy/%.passed,$(filter %.c,$(FILES)))
+
+$(COMMON): $(call objects,$(filter common/%,$(SOURCES)) $(SCHEMAS))
+$(MASTER): $(call objects,$(filter-out master/main.c,$(filter master/%,$(SOURCES))))
+$(SLAVE): $(call objects,$(filter-out slave/main.c,$(filter slave/%,$(SOURCES))))
+$(COMMON) $(MASTER) $(SLAVE):
+	@mkdir -p $(@D) && rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/bin/cyclorama: $(call objects,master/main.c) $(MASTER) $(COMMON)
+	@mkdir -p $(@D) && echo "link $@"
+	@$(LINK) $(MASTER_LIBS) $(COMMON_LIBS)
+
+$(BUILD)/bin/cyclorama-slave: $(call objects,slave/main.c) $(SLAVE) $(COMMON)
+	@mkdir -p $(@D) && echo "link $@"
+	@$(LINK) $(SLAVE_LIBS) $(COMMON_LIBS)
+
+$(BUILD)/tests/run: $(call objects,$(TEST_SOURCES)) $(MASTER) $(SLAVE) $(COMMON)
+	@mkdir -p $(@D) && echo "link $@"
+	@$(LINK) -lcriterion $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
+
+# Each folder of tests/bench is one program. Files beside those folders are shared by all.
+.SECONDEXPANSION:
+$(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.c)) $(MASTER) $(SLAVE) $(COMMON)
+	@mkdir -p $(@D) && echo "link $@"
+	@$(LINK) $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
+
+$(BUILD)/obj/%.o: %.c | $(SCHEMAS)
+	@mkdir -p $(@D) && echo "cc   $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZERS) -MD -MP -c -o $@ $<
+
+# A file that embeds shaders has those of its own folder.
+$(foreach source,$(shell grep -l EMBED_TEXT $(SOURCES)),\
+    $(eval $(call objects,$(source)): $(wildcard $(dir $(source))*.glsl)))
+
+$(GENERATED)/%.pb-c.c: %.proto
+	@mkdir -p $(GENERATED)
+	@protoc-c --c_out=$(GENERATED) $<
+
+build/tidy/%.passed: % $(HEADERS) $(SCHEMAS) .clang-tidy
+	@mkdir -p $(@D) && echo "tidy $<"
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
+	@touch $@
+
+.SECONDARY:
+-include $(call find,$(BUILD)/obj,*.d)

@@ -1,0 +1,19 @@
+/* One frame as the room sees it: where the viewer is, and bytes that only the room's client understands. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/space.h"
+
+/* Leaves room for the header and the seal in a broadcast of 64 KiB. */
+#define FRAME_STATE_LIMIT (60 * 1024)
+
+typedef struct frame {
+    uint64_t number; /* set by the lock */
+    double show_time;
+    pose camera;      /* places the rig's nominal eye, and turns room axes into world axes */
+    dvec3 eye_offset; /* of the viewer's eye from the nominal one, in room axes */
+    const uint8_t *state;
+    size_t state_size;
+} frame;

@@ -1,0 +1,73 @@
+/* The records in the arrays of scene.proto. They have no padding, and every target is little-endian. */
+#pragma once
+
+#include <assert.h>
+#include <stdint.h>
+
+#include "common/colour.h"
+#include "common/scene.pb-c.h"
+
+#define SCENE_TEXTURE_LIMIT 4096 /* texels a side: the most that a Raspberry Pi takes */
+#define SCENE_ATLAS_SPREAD 6
+#define SCENE_DRY_PLANE_LIMIT 48 /* of all dry volumes together */
+
+typedef struct scene_vertex {
+    float position[3];
+    int8_t normal[3];
+    int8_t gloss; /* 0 is matt, 127 polished */
+    float uv[2];  /* v runs down the image */
+    colour colour;
+} scene_vertex;
+
+/* A piece of a part, at one level of detail. Nodes are stored depth first, so a node's children follow it.
+ * Together they draw the same piece more finely, and with the same rim. */
+typedef struct scene_node {
+    float low[3], high[3];
+    float error_m; /* how far its triangles stray from the model's; 0 for a leaf */
+    uint32_t first_index;
+    uint32_t index_count; /* 0 when it has no triangles of its own, and its children must be drawn */
+    uint32_t next;        /* the first node that is not a descendant */
+} scene_node;
+
+enum {
+    SCENE_UNLIT = 1,
+    SCENE_PAINTED = 2, /* the instance's colour replaces the model's colours and textures */
+};
+
+typedef struct scene_instance {
+    float position[3];
+    float rotation[4]; /* x, y, z, w */
+    colour colour;     /* an alpha below 255 makes a translucent ghost, painted or not */
+    uint16_t model;
+    uint16_t flags;
+} scene_instance;
+
+/* Inside is where normal·p <= offset. */
+typedef struct scene_plane {
+    float normal[3];
+    float offset;
+} scene_plane;
+
+typedef struct scene_point {
+    float position[3];
+    colour colour; /* of the segment that starts here; an alpha of 0 leaves a break */
+} scene_point;
+
+enum {
+    SCENE_MARK_BOX,    /* fills from..to; `size` rounds its corners */
+    SCENE_MARK_STROKE, /* joins from and to, `size` wide, with round ends */
+    SCENE_MARK_GLYPH,  /* fills from..to with part of the atlas; `size` thickens it, in texels, for a halo */
+};
+
+typedef struct scene_mark {
+    float from[2], to[2]; /* of a box or glyph: bottom left and top right */
+    float size;
+    uint16_t texels[4]; /* left, top, right and bottom edges in the atlas */
+    colour colour;
+    uint32_t kind;
+} scene_mark;
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "records are sent as they lie in memory");
+static_assert(sizeof(scene_vertex) == 28 && sizeof(scene_node) == 40 && sizeof(scene_instance) == 36 &&
+                  sizeof(scene_plane) == 16 && sizeof(scene_point) == 16 && sizeof(scene_mark) == 36,
+              "records have no padding");

@@ -1,0 +1,20 @@
+/* Gathers a show's models, atlases and artwork into its pack (common/scene.proto). */
+#pragma once
+
+#include "common/bundle.h"
+
+typedef struct pack_builder pack_builder;
+
+pack_builder *pack_begin(void);
+
+/* Moves in a result of mesh_compile(), leaving it empty. Returns the `model` of a scene_instance. */
+uint32_t pack_add_model(pack_builder *builder, bundle *compiled);
+
+/* Takes over a malloc'ed distance field. Returns the `atlas` of a scene.Sheet. */
+uint32_t pack_add_atlas(pack_builder *builder, uint8_t *texels, uint32_t width, uint32_t height);
+
+/* Copies points or marks. Returns the `blob` of a scene.Records. */
+uint32_t pack_add_records(pack_builder *builder, const void *records, size_t size);
+
+/* Frees the builder. The caller clears the bundle. */
+bundle pack_finish(pack_builder *builder);

@@ -1,0 +1,47 @@
+#include "master/room/rig.h"
+
+rig rig_reference(void) {
+    return (rig){
+        .screen = {.centre = {0, 0, 1.25}, .radius = 2.5, .elevation_deg = {-24.455, 24.455}},
+        .eye = {0, 0, 1.70},
+        .gamma = 2.2,
+        .samples = 4,
+        .channel_count = 3,
+        .channels = {{.name = "left", .width = 1920, .height = 1080, .azimuth_deg = {-90, -30}},
+                     {.name = "centre", .width = 1920, .height = 1080, .azimuth_deg = {-30, 30}},
+                     {.name = "right", .width = 1920, .height = 1080, .azimuth_deg = {30, 90}}},
+    };
+}
+
+static double between(const double ends[2], double fraction) {
+    return ends[0] + (ends[1] - ends[0]) * fraction;
+}
+
+dvec3 rig_screen_point(const rig *rig, const rig_channel *channel, double across, double down) {
+    if (channel->shape == CHANNEL_WALL) {
+        const dvec3 *corners = channel->corners;
+        return dvec3_add(dvec3_lerp(corners[0], corners[1], across),
+                         dvec3_scale(dvec3_sub(corners[2], corners[0]), 1 - down));
+    }
+    const dvec3 outwards =
+        direction_at(between(channel->azimuth_deg, across), between(rig->screen.elevation_deg, 1 - down));
+    return dvec3_add(rig->screen.centre, dvec3_scale(outwards, rig->screen.radius));
+}
+
+/* Degrees from an azimuth to the channel's nearer edge, or 0 outside the channel. */
+static double inset_deg(const rig_channel *channel, double azimuth_deg) {
+    const double *edges = channel->azimuth_deg;
+    return fmax(0, (edges[1] - edges[0]) / 2 - fabs(remainder(azimuth_deg - between(edges, 0.5), 360)));
+}
+
+double rig_blend_weight(const rig *rig, const rig_channel *channel, double across) {
+    if (channel->shape == CHANNEL_WALL)
+        return 1;
+    /* Just inside the edge, so that a neighbour which only touches it takes no share. */
+    const double azimuth_deg = between(channel->azimuth_deg, fmin(fmax(across, 1e-7), 1 - 1e-7));
+    double total = 0;
+    for (size_t i = 0; i < rig->channel_count; i++)
+        if (rig->channels[i].shape == CHANNEL_SPHERE)
+            total += inset_deg(&rig->channels[i], azimuth_deg);
+    return inset_deg(channel, azimuth_deg) / total;
+}

@@ -1,0 +1,24 @@
+/* What the follower asks of whatever draws its frames. Every call is made on the main thread, with the
+ * OpenGL ES context current. */
+#pragma once
+
+#include "common/bundle.h"
+#include "common/error.h"
+#include "common/frame.h"
+
+/* Where a picture goes. */
+typedef struct canvas {
+    unsigned framebuffer; /* 0 is the window. It needs colour only: no depth, samples or sRGB encoding */
+    int width, height;    /* a window may be smaller than its channel, and then shows it scaled */
+    float brightness;     /* 1, or less during a fade */
+} canvas;
+
+typedef struct painter {
+    /* Uploads a view and a pack, and keeps no pointer into either. Several may be loaded at once, so that the
+     * next show is ready before the change-over. Returns NULL if they are malformed or too large. */
+    void *(*load)(const bundle *view, const bundle *pack, error *error);
+    void (*unload)(void *loaded);
+
+    /* Fills the whole canvas. It neither waits for the GPU nor swaps. Fails on a malformed state. */
+    bool (*draw)(void *loaded, const frame *frame, const canvas *canvas, error *error);
+} painter;
