@@ -1,0 +1,225 @@
+#include "master/compile/detail.h"
+
+#include <float.h>
+#include <glib.h>
+#include <meshoptimizer.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/memory.h"
+
+#define LEAF_TRIANGLES 512
+#define TOLERANCE_PER_SIZE (1.0f / 6000) /* a piece is first used when it spans roughly a channel's height   \
+                                          */
+#define COARSEST_PER_SIZE (1.0f / 16)
+#define WORTH_KEEPING 0.8 /* of the triangles that a level replaces */
+
+typedef struct triangle {
+    float centre[3];
+    uint32_t index;
+} triangle;
+
+typedef struct builder {
+    const detail_source *source;
+    GArray *nodes, *indices;
+    size_t leaf_indices;
+    uint32_t *local; /* for each vertex, one more than its number in the current excerpt, or 0 */
+} builder;
+
+/* The coarsest triangles that a subtree has so far. */
+typedef struct level {
+    uint32_t *indices;
+    size_t count;
+    float error_m, tried_m;
+} level;
+
+/* Triangles with only their own vertices, since meshoptimizer's time grows with the whole vertex array. */
+typedef struct excerpt {
+    uint32_t *indices, *originals;
+    float (*positions)[3];
+    size_t vertex_count;
+} excerpt;
+
+static excerpt excerpt_take(builder *builder, const uint32_t *indices, size_t count) {
+    excerpt part = {.indices = reallocate(NULL, count, sizeof(uint32_t)),
+                    .originals = reallocate(NULL, count, sizeof(uint32_t)),
+                    .positions = reallocate(NULL, count, sizeof(float[3]))};
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *local = &builder->local[indices[i]];
+        if (!*local) {
+            part.originals[part.vertex_count] = indices[i];
+            memcpy(part.positions[part.vertex_count], builder->source->vertices[indices[i]].position,
+                   sizeof(float[3]));
+            *local = (uint32_t)++part.vertex_count;
+        }
+        part.indices[i] = *local - 1;
+    }
+    for (size_t i = 0; i < part.vertex_count; i++)
+        builder->local[part.originals[i]] = 0;
+    return part;
+}
+
+/* Writes the first `count` indices back, in the order that a GPU's vertex cache likes. */
+static void excerpt_give(const excerpt *part, size_t count, uint32_t *indices) {
+    meshopt_optimizeVertexCacheFifo(indices, part->indices, count, part->vertex_count, 16);
+    for (size_t i = 0; i < count; i++)
+        indices[i] = part->originals[indices[i]];
+}
+
+static void excerpt_free(excerpt *part) {
+    free(part->indices), free(part->originals), free(part->positions);
+}
+
+/* Gives the node its own triangles, if that saves enough of them. */
+static bool coarsen(builder *builder, level *level, float tolerance_m, scene_node *node) {
+    level->tried_m = tolerance_m;
+    excerpt part = excerpt_take(builder, level->indices, level->count);
+    const float scale = meshopt_simplifyScale(part.positions[0], part.vertex_count, sizeof(float[3]));
+    float error = 0;
+    const size_t count =
+        meshopt_simplify(part.indices, part.indices, level->count, part.positions[0], part.vertex_count,
+                         sizeof(float[3]), 0, tolerance_m / scale, meshopt_SimplifyLockBorder, &error);
+    const bool kept = count > 0 && (double)count < WORTH_KEEPING * (double)level->count;
+    if (kept) {
+        excerpt_give(&part, count, level->indices);
+        level->count = count;
+        level->error_m += fmaxf(error, FLT_EPSILON) * scale;
+        node->error_m = level->error_m;
+        node->first_index = builder->indices->len;
+        node->index_count = (uint32_t)count;
+        g_array_append_vals(builder->indices, level->indices, (guint)count);
+    }
+    excerpt_free(&part);
+    return kept;
+}
+
+static void enclose(float low[3], float high[3], const float point[3]) {
+    for (int k = 0; k < 3; k++)
+        low[k] = MIN(low[k], point[k]), high[k] = MAX(high[k], point[k]);
+}
+
+static scene_node empty_node(void) {
+    return (scene_node){.low = {FLT_MAX, FLT_MAX, FLT_MAX}, .high = {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+}
+
+static int longest_axis(const scene_node *box) {
+    int axis = 0;
+    for (int k = 1; k < 3; k++)
+        if (box->high[k] - box->low[k] > box->high[axis] - box->low[axis])
+            axis = k;
+    return axis;
+}
+
+static float size_of(const scene_node *box) {
+    const int axis = longest_axis(box);
+    return box->high[axis] - box->low[axis];
+}
+
+/* Parts the triangles at the middle of their longest extent, and returns how many come first. Clumps that
+ * would make the tree too deep are simply halved. */
+static size_t divide(triangle *triangles, size_t count, int depth) {
+    scene_node box = empty_node();
+    for (size_t i = 0; i < count; i++)
+        enclose(box.low, box.high, triangles[i].centre);
+    const int axis = longest_axis(&box);
+    const float middle = box.low[axis] / 2 + box.high[axis] / 2;
+    size_t before = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (triangles[i].centre[axis] < middle) {
+            const triangle moved = triangles[i];
+            triangles[i] = triangles[before];
+            triangles[before++] = moved;
+        }
+    }
+    return before == 0 || before == count || depth > 40 ? count / 2 : before;
+}
+
+static level build_leaf(builder *builder, const triangle *triangles, size_t count, scene_node *node) {
+    level level = {.indices = allocate(3 * count, sizeof(uint32_t)), .count = 3 * count};
+    for (size_t i = 0; i < level.count; i++) {
+        level.indices[i] = builder->source->indices[3 * (size_t)triangles[i / 3].index + i % 3];
+        enclose(node->low, node->high, builder->source->vertices[level.indices[i]].position);
+    }
+    excerpt part = excerpt_take(builder, level.indices, level.count);
+    excerpt_give(&part, level.count, level.indices);
+    excerpt_free(&part);
+
+    node->first_index = (uint32_t)builder->leaf_indices;
+    node->index_count = (uint32_t)level.count;
+    memcpy(&g_array_index(builder->indices, uint32_t, builder->leaf_indices), level.indices,
+           level.count * sizeof(uint32_t));
+    builder->leaf_indices += level.count;
+    return level;
+}
+
+static level build(builder *builder, triangle *triangles, size_t count, int depth) {
+    const guint at = builder->nodes->len;
+    scene_node node = empty_node();
+    g_array_append_val(builder->nodes, node);
+
+    level whole = {0};
+    if (count <= LEAF_TRIANGLES) {
+        whole = build_leaf(builder, triangles, count, &node);
+    } else {
+        const size_t cuts[] = {0, divide(triangles, count, depth), count};
+        for (int i = 0; i < 2; i++) {
+            const guint child = builder->nodes->len;
+            const level half = build(builder, triangles + cuts[i], cuts[i + 1] - cuts[i], depth + 1);
+            enclose(node.low, node.high, g_array_index(builder->nodes, scene_node, child).low);
+            enclose(node.low, node.high, g_array_index(builder->nodes, scene_node, child).high);
+            whole.indices = reallocate(whole.indices, whole.count + half.count, sizeof(uint32_t));
+            memcpy(whole.indices + whole.count, half.indices, half.count * sizeof(uint32_t));
+            whole.count += half.count;
+            whole.error_m = MAX(whole.error_m, half.error_m);
+            whole.tried_m = i == 0 ? half.tried_m : MIN(whole.tried_m, half.tried_m);
+            free(half.indices);
+        }
+        const float tolerance_m = size_of(&node) * TOLERANCE_PER_SIZE;
+        if (!builder->source->exact && whole.count > 4 * 3 * LEAF_TRIANGLES &&
+            tolerance_m > 1.7f * whole.tried_m)
+            coarsen(builder, &whole, tolerance_m, &node);
+    }
+    node.next = builder->nodes->len;
+    g_array_index(builder->nodes, scene_node, at) = node;
+    return whole;
+}
+
+/* Puts ever coarser versions of the whole above the root, for when it is far away. */
+static void build_above(builder *builder, level *whole) {
+    scene_node node = g_array_index(builder->nodes, scene_node, 0);
+    float tolerance_m = MAX(2 * whole->tried_m, size_of(&node) * TOLERANCE_PER_SIZE);
+    while (tolerance_m > 0 && tolerance_m < size_of(&node) * COARSEST_PER_SIZE && whole->count > 3 * 64) {
+        if (coarsen(builder, whole, tolerance_m, &node)) {
+            node.next = builder->nodes->len;
+            g_array_prepend_val(builder->nodes, node);
+            for (guint i = 0; i < builder->nodes->len; i++)
+                g_array_index(builder->nodes, scene_node, i).next++;
+        }
+        tolerance_m *= 2;
+    }
+}
+
+detail_tree detail_build(const detail_source *source) {
+    const size_t count = source->index_count / 3;
+    triangle *triangles = allocate(count, sizeof *triangles);
+    for (size_t i = 0; i < source->index_count; i++) {
+        triangles[i / 3].index = (uint32_t)(i / 3);
+        for (int k = 0; k < 3; k++)
+            triangles[i / 3].centre[k] += source->vertices[source->indices[i]].position[k] / 3;
+    }
+
+    builder builder = {.source = source,
+                       .nodes = g_array_new(false, false, sizeof(scene_node)),
+                       .indices = g_array_new(false, false, sizeof(uint32_t)),
+                       .local = allocate(source->vertex_count, sizeof(uint32_t))};
+    g_array_set_size(builder.indices, (guint)source->index_count);
+    level whole = build(&builder, triangles, count, 0);
+    if (!source->exact)
+        build_above(&builder, &whole);
+    free(whole.indices), free(builder.local), free(triangles);
+
+    detail_tree tree = {.node_count = builder.nodes->len, .index_count = builder.indices->len};
+    tree.nodes = (scene_node *)g_array_free(builder.nodes, false);
+    tree.indices = (uint32_t *)g_array_free(builder.indices, false);
+    return tree;
+}

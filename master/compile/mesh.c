@@ -1,0 +1,141 @@
+#include "master/compile/mesh.h"
+
+#include <glib.h>
+#include <meshoptimizer.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/memory.h"
+#include "common/scene.h"
+#include "master/compile/detail.h"
+#include "master/compile/normals.h"
+
+/* Meshes that one draw call can serve. Plain colours go into the vertices, so most models need one. */
+typedef struct group {
+    int image;
+    model_alpha alpha;
+    bool unlit;
+    bool exact; /* colours that vary by vertex are often results, which a coarser level would smear */
+    scene_vertex *vertices;
+    uint32_t *indices;
+    size_t vertex_count, index_count;
+} group;
+
+static bool colours_vary(const model_mesh *mesh) {
+    return mesh->colours && mesh->vertex_count > 1 &&
+           memcmp(mesh->colours, mesh->colours + 1, (mesh->vertex_count - 1) * sizeof(colour)) != 0;
+}
+
+static group *group_for(GArray *groups, const model_mesh *mesh) {
+    const group wanted = {.image = mesh->uvs ? mesh->image : -1,
+                          .alpha = mesh->alpha,
+                          .unlit = mesh->unlit,
+                          .exact = colours_vary(mesh)};
+    for (guint i = 0; i < groups->len; i++) {
+        group *known = &g_array_index(groups, group, i);
+        if (known->image == wanted.image && known->alpha == wanted.alpha && known->unlit == wanted.unlit &&
+            known->exact == wanted.exact)
+            return known;
+    }
+    g_array_append_val(groups, wanted);
+    return &g_array_index(groups, group, groups->len - 1);
+}
+
+static uint8_t filtered(uint8_t light, uint8_t filter) {
+    return filter == 255 ? light : srgb_from_linear(linear_from_srgb(light) * linear_from_srgb(filter));
+}
+
+static scene_vertex vertex_at(const model_mesh *mesh, uint32_t index, bool textured) {
+    scene_vertex vertex = {.gloss = (int8_t)lrintf(127 * CLAMP(mesh->gloss, 0, 1)), .colour = mesh->colour};
+    for (int k = 0; k < 3; k++)
+        vertex.position[k] = mesh->positions[index][k] + 0.0f; /* -0 and 0 must weld */
+    if (textured)
+        memcpy(vertex.uv, mesh->uvs[index], sizeof vertex.uv);
+    if (mesh->colours) {
+        const colour own = mesh->colours[index], by = mesh->colour;
+        vertex.colour = (colour){filtered(own.r, by.r), filtered(own.g, by.g), filtered(own.b, by.b),
+                                 (uint8_t)(own.a * by.a / 255)};
+    }
+    return vertex;
+}
+
+static void weld_into(group *group, const model_mesh *mesh) {
+    const size_t count = mesh->index_count;
+    int8_t(*normals)[3] = normals_at_corners(mesh);
+    scene_vertex *corners = allocate(count, sizeof *corners);
+    for (size_t i = 0; i < count; i++) {
+        corners[i] = vertex_at(mesh, mesh->indices[i], group->image >= 0);
+        memcpy(corners[i].normal, normals[i], sizeof *normals);
+    }
+    free(normals);
+
+    group->indices = reallocate(group->indices, group->index_count + count, sizeof(uint32_t));
+    uint32_t *indices = group->indices + group->index_count;
+    const size_t distinct =
+        meshopt_generateVertexRemap(indices, NULL, count, corners, count, sizeof *corners);
+    group->vertices = reallocate(group->vertices, group->vertex_count + distinct, sizeof *corners);
+    meshopt_remapVertexBuffer(group->vertices + group->vertex_count, corners, count, sizeof *corners,
+                              indices);
+    free(corners);
+
+    for (size_t i = 0; i < count; i++)
+        indices[i] += (uint32_t)group->vertex_count;
+    group->vertex_count += distinct;
+    group->index_count += count;
+}
+
+/* Takes over the group's arrays. */
+static Scene__Part *add_part(bundle *compiled, const group *group) {
+    static const Scene__Part__Alpha alphas[] = {[MODEL_OPAQUE] = SCENE__PART__ALPHA__OPAQUE,
+                                                [MODEL_CUTOUT] = SCENE__PART__ALPHA__CUTOUT,
+                                                [MODEL_BLENDED] = SCENE__PART__ALPHA__BLENDED};
+    const detail_tree tree = detail_build(&(detail_source){
+        group->vertices, group->indices, group->vertex_count, group->index_count, group->exact});
+    free(group->indices);
+    const size_t used =
+        meshopt_optimizeVertexFetch(group->vertices, tree.indices, tree.index_count, group->vertices,
+                                    group->vertex_count, sizeof(scene_vertex));
+
+    Scene__Part part = SCENE__PART__INIT;
+    part.vertices = bundle_add(compiled, group->vertices, used * sizeof(scene_vertex));
+    part.indices = bundle_add(compiled, tree.indices, tree.index_count * sizeof(uint32_t));
+    part.nodes = bundle_add(compiled, tree.nodes, tree.node_count * sizeof(scene_node));
+    part.has_texture = group->image >= 0;
+    part.texture = part.has_texture ? (uint32_t)group->image : 0;
+    part.alpha = alphas[group->alpha];
+    part.unlit = group->unlit;
+    return duplicate(&part, sizeof part);
+}
+
+static Scene__Texture *add_texture(bundle *compiled, const model_image *image) {
+    Scene__Texture texture = SCENE__TEXTURE__INIT;
+    texture.width = (uint32_t)image->width;
+    texture.height = (uint32_t)image->height;
+    const size_t size = (size_t)texture.width * texture.height * sizeof(colour);
+    texture.texels = bundle_add(compiled, duplicate(image->pixels, size), size);
+    texture.has_clamped = texture.clamped = image->clamped;
+    return duplicate(&texture, sizeof texture);
+}
+
+bundle mesh_compile(const model *model) {
+    g_autoptr(GArray) groups = g_array_new(false, false, sizeof(group));
+    for (size_t i = 0; i < model->mesh_count; i++)
+        if (model->meshes[i].index_count)
+            weld_into(group_for(groups, &model->meshes[i]), &model->meshes[i]);
+
+    bundle compiled = {0};
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(free);
+    g_autoptr(GPtrArray) textures = g_ptr_array_new_with_free_func(free);
+    for (guint i = 0; i < groups->len; i++)
+        g_ptr_array_add(parts, add_part(&compiled, &g_array_index(groups, group, i)));
+    for (size_t i = 0; i < model->image_count; i++)
+        g_ptr_array_add(textures, add_texture(&compiled, &model->images[i]));
+
+    Scene__Model index = SCENE__MODEL__INIT;
+    index.n_parts = parts->len;
+    index.parts = (Scene__Part **)parts->pdata;
+    index.n_textures = textures->len;
+    index.textures = (Scene__Texture **)textures->pdata;
+    bundle_add_message(&compiled, &index.base);
+    return compiled;
+}
