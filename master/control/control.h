@@ -1,0 +1,27 @@
+/* The operator's commands. One table serves every way of giving them. */
+#pragma once
+
+#include "common/error.h"
+#include "master/play/playhead.h"
+#include "master/play/production.h"
+
+/* What commands act on. The owner may change `production` between commands. */
+typedef struct control {
+    playhead *playhead;
+    const production *production; /* NULL when no show plays: there are then no cameras or events */
+    void (*quit)(void *user);     /* asks the owner to stop; called from within a command */
+    void *user;
+} control;
+
+typedef struct control_command {
+    const char *name;
+    const char *argument; /* as help shows it: NULL for none, and in brackets when optional */
+    const char *summary;
+    bool (*run)(control *control, const char *argument, error *error); /* a missing argument is "" */
+} control_command;
+
+/* Ends with a row whose name is NULL. */
+extern const control_command control_commands[];
+
+/* Runs a command such as "seek 12.5". One that fails changes nothing, and says what to write instead. */
+bool control_run(control *control, const char *line, error *error);

@@ -1,0 +1,244 @@
+#include "master/control/terminal.h"
+
+#include <fcntl.h>
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "common/log.h"
+#include "common/memory.h"
+
+#define REFRESH_MS 100
+#define ESCAPE '\033'
+
+struct terminal {
+    control *control;
+    int device; /* opened afresh, so that making it non-blocking does not touch the shell's stdin; or -1 */
+    uv_poll_t keys;
+    uv_timer_t refresh;
+    int open_handles;
+
+    bool taken; /* the terminal is in single-key mode, and `original` is what to give back */
+    struct termios original;
+
+    bool typing;
+    char typed[256];
+    char figures[256];
+};
+
+/* A command that ends in a space is finished by typing. */
+static const struct binding {
+    const char *bytes, *name, *command;
+} bindings[] = {
+    {" ", "space", "toggle"},
+    {".", ".", "step"},
+    {",", ",", "step -1"},
+    {"\033[C", "right", "skip 5"},
+    {"\033[D", "left", "skip -5"},
+    {"0", "0", "seek start"},
+    {"g", "g", "seek "},
+    {"\033[A", "up", "speed faster"},
+    {"\033[B", "down", "speed slower"},
+    {"r", "r", "speed reverse"},
+    {"1", "1", "speed 1"},
+    {"l", "l", "loop"},
+    {"c", "c", "next-camera"},
+    {"C", "C", "previous-camera"},
+    {"v", "v", "camera "},
+    {"q", "q", "quit"},
+};
+
+static void show_help(void) {
+    log_line("Press a key, or : to type a command.");
+    for (const control_command *command = control_commands; command->name; command++) {
+        g_autofree char *usage = g_strjoin(" ", command->name, command->argument, NULL);
+        g_autoptr(GString) keys = g_string_new(NULL);
+        for (const struct binding *key = bindings; key < bindings + COUNT_OF(bindings); key++) {
+            const size_t length = strcspn(key->command, " ");
+            if (length != strlen(command->name) || strncmp(key->command, command->name, length) != 0)
+                continue;
+            const char *argument = key->command + length;
+            g_string_append_printf(keys, "  [%s]%s", key->name, strlen(argument) > 1 ? argument : "");
+        }
+        log_line("  %-18s%s%s", usage, command->summary, keys->str);
+    }
+}
+
+static void run(terminal *terminal, const char *line) {
+    error error;
+    if (strcmp(line, "help") == 0)
+        show_help();
+    else if (!control_run(terminal->control, line, &error))
+        log_line("%s", error.message);
+}
+
+static void begin_typing(terminal *terminal, const char *start) {
+    terminal->typing = true;
+    g_strlcpy(terminal->typed, start, sizeof terminal->typed);
+}
+
+static void type(terminal *terminal, const char *key, size_t length) {
+    char *typed = terminal->typed;
+    const size_t used = strlen(typed);
+    if (*key == '\n' || *key == '\r') {
+        terminal->typing = false;
+        if (used)
+            run(terminal, typed);
+    } else if (*key == ESCAPE) {
+        terminal->typing = length > 1;
+    } else if (*key == '\177' || *key == '\b') {
+        char *last = g_utf8_find_prev_char(typed, typed + used);
+        *(last ? last : typed) = '\0';
+    } else if ((unsigned char)*key >= ' ' && used + 1 < sizeof terminal->typed) {
+        typed[used] = *key;
+        typed[used + 1] = '\0';
+    }
+}
+
+static void press(terminal *terminal, const char *key, size_t length) {
+    if (*key == ':')
+        begin_typing(terminal, "");
+    if (*key == '?' || *key == 'h')
+        show_help();
+    for (const struct binding *binding = bindings; binding < bindings + COUNT_OF(bindings); binding++) {
+        if (strlen(binding->bytes) != length || memcmp(binding->bytes, key, length) != 0)
+            continue;
+        if (g_str_has_suffix(binding->command, " "))
+            begin_typing(terminal, binding->command);
+        else
+            run(terminal, binding->command);
+    }
+}
+
+/* One byte, or the whole of an escape sequence, so that the tail of an unbound key is not taken as keys. */
+static size_t key_length(const char *bytes, size_t size) {
+    if (size < 3 || bytes[0] != ESCAPE || (bytes[1] != '[' && bytes[1] != 'O'))
+        return 1;
+    size_t length = 3;
+    while (length < size && bytes[length - 1] < '@')
+        length++;
+    return length;
+}
+
+/* A line that wrapped could not be erased. */
+static void cut_to_width(char *text, int columns) {
+    for (char *at = text; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char_validated(at, -1);
+        if (!g_unichar_validate(character) || (columns -= g_unichar_iswide(character) ? 2 : 1) < 1) {
+            *at = '\0';
+            return;
+        }
+    }
+}
+
+static void show_status(const terminal *terminal) {
+    struct winsize size;
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0)
+        return;
+    const playhead *playhead = terminal->control->playhead;
+    const production *production = terminal->control->production;
+    char line[768], end[40] = "";
+    if (playhead->end > playhead->start)
+        snprintf(end, sizeof end, "/%.2f", playhead->end);
+    if (terminal->typing)
+        snprintf(line, sizeof line, ": %s", terminal->typed);
+    else
+        snprintf(line, sizeof line, "%s %.2f%s s  x%g%s  %s  %s  ? help",
+                 playhead->playing ? "playing" : "paused ", playhead->time, end, playhead->speed,
+                 playhead->looping ? " loop" : "",
+                 production ? production_camera_name(production, playhead->camera) : "", terminal->figures);
+    cut_to_width(line, size.ws_col ? size.ws_col : 80);
+    log_status(line);
+}
+
+/* A background job that read the terminal or set its mode would be stopped, and the show with it. */
+static bool in_foreground(const terminal *terminal) {
+    return tcgetpgrp(terminal->device) == getpgrp();
+}
+
+static void on_keys(uv_poll_t *handle, int status, int events) {
+    (void)events;
+    terminal *terminal = handle->data;
+    char bytes[256];
+    const ssize_t size =
+        status == 0 && in_foreground(terminal) ? read(terminal->device, bytes, sizeof bytes) : 0;
+    if (size <= 0)
+        uv_poll_stop(handle);
+    for (size_t at = 0, length; (ssize_t)at < size && terminal->taken; at += length) {
+        length = key_length(bytes + at, (size_t)size - at);
+        (terminal->typing ? type : press)(terminal, bytes + at, length);
+    }
+    if (size > 0 && terminal->taken)
+        show_status(terminal);
+}
+
+/* The job may have been moved to the background or back, and the shell resets the mode when it is. */
+static void on_refresh(uv_timer_t *handle) {
+    terminal *terminal = handle->data;
+    struct termios mode;
+    if (!in_foreground(terminal) || tcgetattr(terminal->device, &mode) != 0) {
+        if (terminal->taken)
+            log_status("");
+        terminal->taken = false;
+        return;
+    }
+    if (!terminal->taken)
+        terminal->original = mode;
+    terminal->taken = true;
+    if (mode.c_lflag & (ICANON | ECHO)) {
+        mode.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
+        mode.c_cc[VMIN] = 1;
+        mode.c_cc[VTIME] = 0;
+        tcsetattr(terminal->device, TCSANOW, &mode);
+    }
+    uv_poll_start(&terminal->keys, UV_READABLE, on_keys);
+    show_status(terminal);
+}
+
+terminal *terminal_start(uv_loop_t *loop, control *control) {
+    terminal *terminal = allocate(1, sizeof *terminal);
+    terminal->control = control;
+    terminal->device = isatty(STDIN_FILENO) ? open("/dev/tty", O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
+    if (terminal->device >= 0 && uv_poll_init(loop, &terminal->keys, terminal->device) != 0) {
+        close(terminal->device);
+        terminal->device = -1;
+    }
+    if (terminal->device < 0)
+        return terminal;
+
+    uv_timer_init(loop, &terminal->refresh);
+    terminal->keys.data = terminal->refresh.data = terminal;
+    terminal->open_handles = 2;
+    uv_unref((uv_handle_t *)&terminal->keys);
+    uv_unref((uv_handle_t *)&terminal->refresh);
+    uv_timer_start(&terminal->refresh, on_refresh, 0, REFRESH_MS);
+    return terminal;
+}
+
+void terminal_set_figures(terminal *terminal, const char *text) {
+    g_strlcpy(terminal->figures, text, sizeof terminal->figures);
+}
+
+static void on_closed(uv_handle_t *handle) {
+    terminal *terminal = handle->data;
+    if (--terminal->open_handles > 0)
+        return;
+    close(terminal->device);
+    free(terminal);
+}
+
+void terminal_stop(terminal *terminal) {
+    if (terminal->device < 0) {
+        free(terminal);
+        return;
+    }
+    if (terminal->taken && in_foreground(terminal))
+        tcsetattr(terminal->device, TCSANOW, &terminal->original);
+    terminal->taken = false;
+    log_status("");
+    uv_close((uv_handle_t *)&terminal->keys, on_closed);
+    uv_close((uv_handle_t *)&terminal->refresh, on_closed);
+}

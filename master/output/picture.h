@@ -1,0 +1,25 @@
+/* Writes what the projectors show as PNG files. */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/error.h"
+#include "master/room/rig.h"
+
+#define PICTURE_PANORAMA_LIMIT 32768 /* pixels across; a wider one is scaled down */
+
+/* A line of a picture's metadata. The key is 1 to 79 ASCII characters, and the text is UTF-8. */
+typedef struct picture_note {
+    const char *key, *text;
+} picture_note;
+
+typedef struct picture_set {
+    const rig *rig;
+    const uint8_t *pixels[RIG_CHANNEL_LIMIT]; /* of each channel: RGBA at its resolution, bottom row first */
+    const picture_note *notes;                /* NULL, or ending with a NULL key */
+} picture_set;
+
+/* Writes `<channel>.png` for each channel and `panorama.png` into a folder, which it makes if need be. Each
+ * file appears whole or not at all. The panorama has the channels side by side as the viewer sees them, all
+ * at the height of the tallest, and adds their light where they overlap. */
+bool picture_write(const picture_set *set, const char *folder, error *error);
