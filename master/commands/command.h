@@ -1,0 +1,65 @@
+/* A command of `cyclorama`: one file that defines a `command`, and one row in the table in main.c. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "common/error.h"
+#include "master/room/rig.h"
+
+#define COMMAND_OPTION_LIMIT 24
+
+typedef enum option_type {
+    OPTION_TEXT,
+    OPTION_FLAG,
+    OPTION_NUMBER,  /* finite */
+    OPTION_AMOUNT,  /* finite, and not negative */
+    OPTION_NUMBERS, /* one or more, with commas between */
+} option_type;
+
+typedef struct command_option {
+    const char *name;  /* without its dashes */
+    const char *value; /* its placeholder in the help; NULL for a flag */
+    const char *help;
+    option_type type;
+    bool required;
+} command_option;
+
+#define OPTION_RIG                                                                                           \
+    { "rig", "RIG", "the room's rig file (default: the reference room)", OPTION_TEXT, false }
+
+typedef struct invocation invocation;
+
+typedef struct command {
+    const char *name, *summary;
+    const char *operands[3];                      /* their placeholders, such as "SHOW"; all are required */
+    command_option options[COMMAND_OPTION_LIMIT]; /* as many as have names */
+
+    /* main() prints the error of a failure and exits with 1. */
+    bool (*run)(const invocation *invocation, error *error);
+} command;
+
+/* A command line whose options are known to be present where required, and of the right type. */
+struct invocation {
+    const command *command;
+    char *operands[3];
+    char *values[COMMAND_OPTION_LIMIT];
+    bool wants_help;
+};
+
+/* `arguments` starts with the command's name and ends with NULL. A failure is bad usage. Either way, the
+ * caller clears the invocation. */
+bool invocation_parse(invocation *invocation, const command *command, char **arguments, error *error);
+void invocation_clear(invocation *invocation);
+
+/* The name must be one of the command's options. */
+const char *option_text(const invocation *invocation, const char *name); /* NULL when it was not given */
+bool option_flag(const invocation *invocation, const char *name);
+double option_number(const invocation *invocation, const char *name, double fallback);
+double *option_numbers(const invocation *invocation, const char *name, size_t *count); /* the caller frees */
+
+/* Reads the rig of OPTION_RIG, or takes the reference room, and logs which it is. */
+bool option_rig(const invocation *invocation, rig *rig, error *error);
+
+/* Prints to stdout. */
+void command_print_help(const command *command);

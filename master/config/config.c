@@ -1,0 +1,337 @@
+#include "master/config/config.h"
+
+#include <glib.h>
+
+#include "common/memory.h"
+#include "master/config/document.h"
+#include "master/config/file.h"
+#include "master/config/words.h"
+
+struct config {
+    GPtrArray *memory;
+    void *root;
+};
+
+typedef struct reader {
+    config *config;
+    const char *path;
+    yaml_document_t document;
+    size_t values;
+    error *error;
+} reader;
+
+typedef CONFIG_LIST(void) any_list;
+
+static void *keep(reader *reader, void *memory) {
+    g_ptr_array_add(reader->config->memory, memory);
+    return memory;
+}
+
+static int line_of(const yaml_node_t *node) {
+    return (int)node->start_mark.line + 1;
+}
+
+static const char *text_of(const yaml_node_t *node) {
+    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : "";
+}
+
+static bool is_plain(const yaml_node_t *node) {
+    return node->type == YAML_SCALAR_NODE && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+}
+
+static bool is_null(const yaml_node_t *node) {
+    return is_plain(node) &&
+           g_strv_contains((const char *[]){"", "~", "null", "Null", "NULL", NULL}, text_of(node));
+}
+
+static size_t length_of(const yaml_node_t *list) {
+    return (size_t)(list->data.sequence.items.top - list->data.sequence.items.start);
+}
+
+static const yaml_node_t *item_of(reader *reader, const yaml_node_t *list, size_t index) {
+    return yaml_document_get_node(&reader->document, list->data.sequence.items.start[index]);
+}
+
+static phrase describe(const yaml_node_t *node) {
+    if (node->type == YAML_SEQUENCE_NODE)
+        return phrase_of("a list of %zu", length_of(node));
+    if (node->type == YAML_MAPPING_NODE)
+        return phrase_of("a set of keys");
+    return *text_of(node) ? quoted(text_of(node)) : phrase_of("empty");
+}
+
+static phrase example_of(const config_key *key) {
+    return key->example ? phrase_of(", as in `%s: %s`", key->name, key->example) : (phrase){{0}};
+}
+
+static bool refuse(reader *reader, const config_key *key, const yaml_node_t *node, const char *wanted) {
+    return fail_at(reader->error, reader->path, line_of(node), "`%s` is %s; write %s%s", key->name,
+                   describe(node).text, wanted, example_of(key).text);
+}
+
+static bool read_number(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
+    double number;
+    if (!number_from_text(text_of(node), &number))
+        return refuse(reader, key, node, "a plain number, with a decimal point and no unit");
+    const bool has_range = key->low != 0 || key->high != 0;
+    const double most = key->type == KEY_INTEGER ? G_MAXINT : CONFIG_NUMBER_LIMIT;
+    const double low = has_range ? key->low : -most, high = has_range ? key->high : most;
+    if (number < low || number > high)
+        return refuse(reader, key, node, phrase_of("a number from %g to %g", low, high).text);
+    if (key->type == KEY_NUMBER)
+        *(double *)to = number;
+    else if (number == rint(number))
+        *(int *)to = (int)number;
+    else
+        return refuse(reader, key, node, "a whole number");
+    return true;
+}
+
+static int find_word(const char *text, const char *const *words) {
+    for (int i = 0; words[i]; i++)
+        if (g_ascii_strcasecmp(text, words[i]) == 0)
+            return i;
+    return -1;
+}
+
+static bool read_flag(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
+    const int index =
+        find_word(text_of(node), (const char *[]){"false", "true", "no", "yes", "off", "on", NULL});
+    *(bool *)to = index % 2;
+    return index >= 0 || refuse(reader, key, node, "true or false");
+}
+
+static bool read_choice(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
+    const int index = find_word(text_of(node), key->choices);
+    *(int *)to = index;
+    return index >= 0 || refuse(reader, key, node, alternatives(key->choices).text);
+}
+
+static bool read_text(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
+    if (!*text_of(node) || strlen(text_of(node)) != node->data.scalar.length)
+        return refuse(reader, key, node, key->help);
+    *(const char **)to = keep(reader, g_strdup(text_of(node)));
+    return true;
+}
+
+static bool read_path(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
+    const char **path = to;
+    if (!read_text(reader, key, node, path))
+        return false;
+    *path = keep(reader, file_beside(reader->path, *path));
+    return file_check(*path, reader->error) ||
+           fail_within(reader->error, "%s:%d: ", reader->path, line_of(node));
+}
+
+static bool read_colour(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
+    const char *text = text_of(node);
+    const size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 3 && digits != 6) || text[digits + 1])
+        return refuse(reader, key, node,
+                      "a colour in quotes, such as \"#ff8000\" (a bare # starts a comment)");
+    uint32_t packed = 0;
+    for (size_t i = 0; i < 6; i++)
+        packed = packed << 4 | (uint32_t)g_ascii_xdigit_value(text[1 + i * digits / 6]);
+    *(colour *)to = colour_unpack(packed << 8 | 0xff);
+    return true;
+}
+
+static bool read_column(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
+    config_column *column = to;
+    *column = (config_column){.file = reader->path, .line = line_of(node)};
+    double number = 0;
+    if (!is_null(node) && !(is_plain(node) && number_from_text(text_of(node), &number)))
+        return read_text(reader, key, node, &column->name);
+    if (number < 0 || number > G_MAXINT || number != rint(number) || (number == 0 && !key->count))
+        return refuse(reader, key, node, "a column's name, or its number counted from 1");
+    column->number = (int)number;
+    return true;
+}
+
+static bool read_section(reader *reader, const config_key *key, const yaml_node_t *node, void *to);
+
+static const struct {
+    size_t size;
+    const char *plural;
+    bool (*read)(reader *reader, const config_key *key, const yaml_node_t *node, void *to);
+} types[] = {
+    [KEY_NUMBER] = {sizeof(double), "numbers", read_number},
+    [KEY_INTEGER] = {sizeof(int), "whole numbers", read_number},
+    [KEY_FLAG] = {sizeof(bool), "flags", read_flag},
+    [KEY_TEXT] = {sizeof(char *), "texts", read_text},
+    [KEY_PATH] = {sizeof(char *), "paths", read_path},
+    [KEY_CHOICE] = {sizeof(int), "words", read_choice},
+    [KEY_COLOUR] = {sizeof(colour), "colours", read_colour},
+    [KEY_COLUMN] = {sizeof(config_column), "columns (~ for one that the file lacks)", read_column},
+    [KEY_SECTION] = {0, "items", read_section},
+};
+
+static size_t value_size(const config_key *key) {
+    return key->type == KEY_SECTION ? key->section->size : types[key->type].size;
+}
+
+static bool count_value(reader *reader, const yaml_node_t *node) {
+    return ++reader->values <= CONFIG_VALUE_LIMIT ||
+           fail_at(reader->error, reader->path, line_of(node), "more values than the limit of %d",
+                   CONFIG_VALUE_LIMIT);
+}
+
+/* One value, or `count` of them. */
+static bool read_tuple(reader *reader, const config_key *key, const yaml_node_t *node, char *to) {
+    if (!count_value(reader, node))
+        return false;
+    if (!key->count)
+        return types[key->type].read(reader, key, node, to);
+    if (node->type != YAML_SEQUENCE_NODE || length_of(node) != key->count)
+        return refuse(reader, key, node,
+                      phrase_of("a list of %zu %s", key->count, types[key->type].plural).text);
+    for (size_t i = 0; i < key->count; i++)
+        if (!types[key->type].read(reader, key, item_of(reader, node, i), to + i * value_size(key)))
+            return false;
+    return true;
+}
+
+static bool read_field(reader *reader, const config_key *key, const yaml_node_t *node, void *field) {
+    const size_t size = value_size(key) * MAX(key->count, 1);
+    if (key->list) {
+        g_assert(key->size == sizeof(any_list));
+        const bool is_list = node->type == YAML_SEQUENCE_NODE;
+        const size_t count = is_list ? length_of(node) : !is_null(node);
+        if (count == 0 && key->required)
+            return refuse(reader, key, node, key->help);
+        char *items = keep(reader, allocate(MIN(count, CONFIG_VALUE_LIMIT), size));
+        memcpy(field, &(any_list){items, count}, sizeof(any_list));
+        for (size_t i = 0; i < count; i++)
+            if (!read_tuple(reader, key, is_list ? item_of(reader, node, i) : node, items + i * size))
+                return false;
+        return true;
+    }
+    g_assert(key->size == (key->type == KEY_SECTION ? sizeof(void *) : size));
+    if (key->type == KEY_SECTION)
+        field = *(void **)field = keep(reader, allocate(1, size));
+    return read_tuple(reader, key, node, field);
+}
+
+static bool refuse_key(reader *reader, const config_section *section, const yaml_node_t *name) {
+    const char *names[CONFIG_KEY_LIMIT + 1] = {0};
+    for (size_t i = 0; section->keys[i].name; i++)
+        names[i] = section->keys[i].name;
+    double number;
+    const phrase remedy = number_from_text(text_of(name), &number)
+                              ? phrase_of("write decimals with a point, and lists in [brackets]")
+                          : strchr(text_of(name), ':') ? phrase_of("put a space after the colon")
+                                                       : suggest(text_of(name), names);
+    return fail_at(reader->error, reader->path, line_of(name), "unknown key %s in %s; %s",
+                   describe(name).text, section->noun, remedy.text);
+}
+
+static bool read_pairs(reader *reader, const yaml_node_t *map, config_place *place, int merge_depth);
+
+static bool read_merged(reader *reader, const yaml_node_t *node, config_place *place, int merge_depth) {
+    const bool is_list = node->type == YAML_SEQUENCE_NODE;
+    for (size_t i = 0; i < (is_list ? length_of(node) : 1); i++) {
+        const yaml_node_t *map = is_list ? item_of(reader, node, i) : node;
+        if (map->type != YAML_MAPPING_NODE || merge_depth == CONFIG_NESTING_LIMIT)
+            return fail_at(reader->error, reader->path, line_of(node),
+                           "`<<` must name another set of keys, as in `<<: *ship`");
+        if (!count_value(reader, map) || !read_pairs(reader, map, place, merge_depth + 1))
+            return false;
+    }
+    return true;
+}
+
+/* A map's own keys come first, since they win over those that it merges in with `<<`. */
+static bool read_pairs(reader *reader, const yaml_node_t *map, config_place *place, int merge_depth) {
+    const config_key *keys = place->section->keys;
+    const yaml_node_t *merged = NULL;
+    for (const yaml_node_pair_t *pair = map->data.mapping.pairs.start; pair < map->data.mapping.pairs.top;
+         pair++) {
+        const yaml_node_t *name = yaml_document_get_node(&reader->document, pair->key);
+        const yaml_node_t *value = yaml_document_get_node(&reader->document, pair->value);
+        if (!merged && g_str_equal(text_of(name), "<<")) {
+            merged = value;
+            continue;
+        }
+        size_t index = 0;
+        while (keys[index].name && !g_str_equal(keys[index].name, text_of(name)))
+            index++;
+        if (!keys[index].name)
+            return refuse_key(reader, place->section, name);
+        if (place->key_lines[index] && merge_depth > 0)
+            continue;
+        if (place->key_lines[index])
+            return fail_at(reader->error, reader->path, line_of(name),
+                           "`%s` is already given on line %d; remove one", keys[index].name,
+                           place->key_lines[index]);
+        place->key_lines[index] = line_of(name);
+        if (!read_field(reader, &keys[index], value, (char *)place + keys[index].offset))
+            return false;
+    }
+    return !merged || read_merged(reader, merged, place, merge_depth);
+}
+
+static bool read_section(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
+    const config_section *section = key->section;
+    if (section->defaults)
+        memcpy(to, section->defaults, section->size);
+    config_place *place = to;
+    *place = (config_place){.file = reader->path, .line = line_of(node), .section = section};
+    if (node->type != YAML_MAPPING_NODE && !is_null(node))
+        return fail_at(reader->error, reader->path, line_of(node),
+                       "%s is a set of keys, such as `%s: ...`, not %s%s", section->noun,
+                       section->keys[0].name, describe(node).text, example_of(key).text);
+    if (node->type == YAML_MAPPING_NODE && !read_pairs(reader, node, place, 0))
+        return false;
+
+    for (size_t i = 0; section->keys[i].name; i++) {
+        g_assert(i < CONFIG_KEY_LIMIT);
+        const config_key *inner = &section->keys[i];
+        if (inner->required && !place->key_lines[i])
+            return fail_at(reader->error, reader->path, place->line, "%s needs `%s`: %s%s", section->noun,
+                           inner->name, inner->help, example_of(inner).text);
+    }
+    return !section->finish || section->finish(to, reader->error);
+}
+
+config *config_parse(const char *path, const char *text, size_t size, const config_section *root,
+                     error *error) {
+    reader reader = {.error = error};
+    if (!document_parse(path, text, size, &reader.document, error))
+        return NULL;
+    reader.config = allocate(1, sizeof *reader.config);
+    reader.config->memory = g_ptr_array_new_with_free_func(g_free);
+    reader.path = keep(&reader, g_strdup(path));
+    reader.config->root = keep(&reader, allocate(1, root->size));
+
+    const yaml_node_t *node = yaml_document_get_root_node(&reader.document);
+    const bool done = node ? read_section(&reader, &(config_key){.section = root}, node, reader.config->root)
+                           : fail_at(error, path, 1, "the file is empty; %s starts with `%s:`", root->noun,
+                                     root->keys[0].name);
+    yaml_document_delete(&reader.document);
+    if (!done)
+        g_clear_pointer(&reader.config, config_free);
+    return reader.config;
+}
+
+config *config_read(const char *path, const config_section *root, error *error) {
+    g_autoptr(GBytes) bytes = file_read(path, CONFIG_SIZE_LIMIT, error);
+    return bytes ? config_parse(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), root, error)
+                 : NULL;
+}
+
+const void *config_root(const config *config) {
+    return config->root;
+}
+
+void config_free(config *config) {
+    if (config)
+        g_ptr_array_unref(config->memory);
+    g_free(config);
+}
+
+int config_key_line(const config_place *place, const void *field) {
+    for (size_t i = 0; place->section && place->section->keys[i].name; i++)
+        if ((const char *)place + place->section->keys[i].offset == field)
+            return place->key_lines[i];
+    return 0;
+}

@@ -1,0 +1,86 @@
+#include "master/config/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "common/memory.h"
+#include "master/config/words.h"
+
+static bool refuse_size(const char *path, size_t limit, error *error) {
+    return fail_at(error, path, 0, "larger than the limit of %zu MB for such a file; cut it down",
+                   limit / MEGABYTE);
+}
+
+/* zlib passes other data through unchanged. */
+static GBytes *read_stream(gzFile stream, const char *path, size_t expected, size_t limit, error *error) {
+    size_t capacity = MAX(expected + 1, 65536), size = 0;
+    g_autofree char *data = reallocate(NULL, capacity + 1, 1);
+    for (size_t count; size <= limit && (count = gzfread(data + size, 1, capacity - size, stream)) > 0;) {
+        size += count;
+        if (size == capacity) {
+            capacity = MIN(capacity * 2, limit + 1);
+            data = reallocate(data, capacity + 1, 1);
+        }
+    }
+
+    int status;
+    gzerror(stream, &status);
+    if (size > limit)
+        refuse_size(path, limit, error);
+    else if (status == Z_ERRNO)
+        fail_at(error, path, 0, "cannot read it: %s", g_strerror(errno));
+    else if (status != Z_OK)
+        fail_at(error, path, 0, "its gzip data is damaged or cut short; copy the file again");
+    if (size > limit || status != Z_OK)
+        return NULL;
+    data[size] = '\0';
+    return g_bytes_new_take(g_steal_pointer(&data), size);
+}
+
+GBytes *file_read(const char *path, size_t limit, error *error) {
+    struct stat status;
+    gzFile stream = stat(path, &status) == 0 ? gzopen(path, "rbe") : NULL;
+    if (!stream) {
+        fail_at(error, path, 0, "cannot open it: %s; check the path", g_strerror(errno));
+        return NULL;
+    }
+    GBytes *bytes = NULL;
+    if (S_ISDIR(status.st_mode))
+        fail_at(error, path, 0, "this is a folder; name a file");
+    else if ((size_t)status.st_size > limit)
+        refuse_size(path, limit, error);
+    else
+        bytes = read_stream(stream, path, (size_t)status.st_size, limit, error);
+    gzclose(stream);
+    return bytes;
+}
+
+bool file_check(const char *path, error *error) {
+    if (access(path, R_OK) == 0)
+        return true;
+    const char *cause = g_strerror(errno);
+
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    for (const char *other; listing && (other = g_dir_read_name(listing));)
+        g_ptr_array_add(others, g_strdup(other));
+    g_ptr_array_add(others, NULL);
+    const char *nearest = nearest_word(name, (const char *const *)others->pdata);
+    if (nearest && !g_str_equal(nearest, name))
+        return fail(error, "cannot open %s: %s; did you mean %s?", path, cause, quoted(nearest).text);
+    return fail(error, "cannot open %s: %s; check the path, which is relative to the file that holds it",
+                path, cause);
+}
+
+char *file_beside(const char *within, const char *path) {
+    g_autofree char *folder = g_path_get_dirname(within);
+    char *joined = g_path_is_absolute(path) || g_str_equal(folder, ".")
+                       ? g_strdup(path)
+                       : g_build_filename(folder, path, NULL);
+    return g_file_test(joined, G_FILE_TEST_EXISTS) ? joined : g_strdelimit(joined, "\\", '/');
+}

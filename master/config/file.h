@@ -1,0 +1,18 @@
+/* Whole files in memory. */
+#pragma once
+
+#include <glib.h>
+
+#include "common/error.h"
+
+#define MEGABYTE ((size_t)1 << 20)
+
+/* Unpacks gzip. A zero byte follows the data. `limit` also holds for what is unpacked. The error starts with
+ * the path. */
+GBytes *file_read(const char *path, size_t limit, error *error);
+
+/* Fails, with the cause and no place, unless the path can be opened for reading. */
+bool file_check(const char *path, error *error);
+
+/* A path as written inside the file `within`, which may use Windows' separators. The caller frees. */
+char *file_beside(const char *within, const char *path);
