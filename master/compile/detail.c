@@ -9,8 +9,7 @@
 #include "common/memory.h"
 
 #define LEAF_TRIANGLES 512
-#define TOLERANCE_PER_SIZE (1.0f / 6000) /* a piece is first used when it spans roughly a channel's height   \
-                                          */
+#define TOLERANCE_PER_SIZE (1.0f / 6000) /* so that a piece is used at about the size of a channel */
 #define COARSEST_PER_SIZE (1.0f / 16)
 #define WORTH_KEEPING 0.8 /* of the triangles that a level replaces */
 

@@ -1,6 +1,21 @@
 /* The built-in scene: sky, sea, meshes, lines and sheets, as common/scene.proto describes them. */
 #pragma once
 
+#include "slave/room/output.h"
 #include "slave/room/painter.h"
 
+/* The scene, drawn through the output pass. */
 extern const painter scene_painter;
+
+/* The scene alone, for drawing it another way. Its background is medium_background. */
+typedef struct scene scene;
+
+/* How far a coarser level of detail may stray on the screen. */
+#define SCENE_DETAIL_PIXELS 0.4f
+
+/* A `detail_pixels` of 0 draws every triangle. Keeps no pointer into the pack. */
+scene *scene_create(const bundle *pack, float detail_pixels, error *error);
+void scene_destroy(scene *scene);
+
+/* Gives the calls that draw one frame. They last until the next call. */
+bool scene_begin(scene *scene, const frame *frame, output_client *client, error *error);

@@ -1,0 +1,23 @@
+/* The image into which a tile's meshes are drawn: antialiased, sRGB, and premultiplied by alpha. */
+#pragma once
+
+#include <GLES3/gl3.h>
+
+#include "common/error.h"
+#include "slave/room/coverage.h"
+
+typedef struct layer {
+    int width, height;
+    GLuint texture;        /* the result */
+    GLuint drawn, settled; /* framebuffers: multisampled, and the texture's. The same without antialiasing */
+    GLuint samples, depth; /* renderbuffers */
+} layer;
+
+/* Takes fewer samples if the GPU has no more. Call layer_clear() whether it succeeds or not. */
+bool layer_make(layer *layer, int width, int height, int samples, error *error);
+void layer_clear(layer *layer);
+
+/* Draw between these two, with the same arguments. The image, of `size` texels, lies in the layer's bottom
+ * left corner. Afterwards the texture is right within `needed`, and undefined elsewhere. */
+void layer_begin(layer *layer, const int size[2], const coverage *needed);
+void layer_end(layer *layer, const int size[2], const coverage *needed);

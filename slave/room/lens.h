@@ -1,0 +1,18 @@
+/* The perspective through which one tile sees the world. A ray is a point's offset from the eye, in world
+ * axes. */
+#pragma once
+
+#include <cglm/cglm.h>
+
+typedef struct lens {
+    vec3 right, up, forward;
+    vec3 eye;              /* from the camera */
+    float low[2], high[2]; /* the image's edges, as tangents along `right` and `up` */
+    float pixel_rad;       /* the same for every tile of a rig */
+} lens;
+
+/* Takes a ray to (x, y, depth), where x/depth and y/depth run from 0 to 1 across the image. */
+void lens_image_from_ray(const lens *lens, mat3 image_from_ray);
+
+/* The OpenGL projection that keeps depths from `near_m` to `far_m`. */
+void lens_clip_from_ray(const lens *lens, float near_m, float far_m, mat4 clip_from_ray);

@@ -1,0 +1,203 @@
+#include "slave/room/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/embed.h"
+#include "common/memory.h"
+#include "slave/room/layer.h"
+#include "slave/room/shader.h"
+#include "slave/room/tiles.h"
+
+EMBED_TEXT(output_vertex_glsl, "slave/room/output.vertex.glsl");
+EMBED_TEXT(output_fragment_glsl, "slave/room/output.fragment.glsl");
+EMBED_TEXT(output_signal_glsl, "slave/room/signal.glsl");
+
+enum { READS_LAYER = 1, BLENDS = 2, OWN_FLAGS = 2, VARIANTS = 1 << (OWN_FLAGS + BACKGROUND_FLAG_LIMIT) };
+enum { WORLD_FROM_ROOM, EYE, LAYER_FROM_RAY, BRIGHTNESS_AND_POWER };
+
+typedef struct corner {
+    vec3 in_image;
+    unsigned variant;
+} corner;
+
+struct output {
+    tiles view;
+    layer layer;
+    shader shader;
+    GLuint *vertex_buffers; /* one for each tile */
+    GLuint vertex_array, index_buffer;
+
+    /* Working space, for the largest tile. */
+    vec3 *rays;
+    corner *corners;
+    uint8_t *variants;     /* of each triangle */
+    uint32_t (*sorted)[3]; /* triangles, by variant */
+};
+
+static size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+static shader_source source_with(const background_source *background) {
+    shader_source source = {
+        .vertex = {output_vertex_glsl},
+        .fragment = {background->texts[0], background->texts[1], output_signal_glsl, output_fragment_glsl},
+        .flags = {"READS_LAYER", "BLENDS"},
+        .uniforms = {"world_from_room", "eye", "layer_from_ray", "brightness_and_power"}};
+    memcpy(source.flags + OWN_FLAGS, background->flags, sizeof background->flags);
+    return source;
+}
+
+output *output_create(const bundle *view, const background_source *background, error *error) {
+    output *output = allocate(1, sizeof *output);
+    output->shader.source = source_with(background);
+    if (!tiles_read(&output->view, view, error)) {
+        output_destroy(output);
+        return NULL;
+    }
+
+    glGenVertexArrays(1, &output->vertex_array);
+    glGenBuffers(1, &output->index_buffer);
+    output->vertex_buffers = allocate(output->view.count, sizeof(GLuint));
+    glGenBuffers((GLsizei)output->view.count, output->vertex_buffers);
+    size_t vertices = 0, triangles = 0, width = 1, height = 1;
+    for (size_t i = 0; i < output->view.count; i++) {
+        const tile *tile = &output->view.tiles[i];
+        glBindBuffer(GL_ARRAY_BUFFER, output->vertex_buffers[i]);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(tile->vertex_count * sizeof(view_vertex)), tile->vertices,
+                     GL_STATIC_DRAW);
+        vertices = larger(vertices, tile->vertex_count), triangles = larger(triangles, tile->triangle_count);
+        width = larger(width, (size_t)tile->width), height = larger(height, (size_t)tile->height);
+    }
+    output->rays = allocate(vertices, sizeof *output->rays);
+    output->corners = allocate(vertices, sizeof *output->corners);
+    output->variants = allocate(triangles, sizeof *output->variants);
+    output->sorted = allocate(triangles, sizeof *output->sorted);
+
+    if (!layer_make(&output->layer, (int)width, (int)height, output->view.samples, error)) {
+        output_destroy(output);
+        return NULL;
+    }
+    return output;
+}
+
+void output_destroy(output *output) {
+    if (!output)
+        return;
+    if (output->vertex_buffers)
+        glDeleteBuffers((GLsizei)output->view.count, output->vertex_buffers);
+    glDeleteBuffers(1, &output->index_buffer);
+    glDeleteVertexArrays(1, &output->vertex_array);
+    shader_clear(&output->shader);
+    layer_clear(&output->layer);
+    tiles_clear(&output->view);
+    free(output->vertex_buffers), free(output->rays), free(output->corners);
+    free(output->variants), free(output->sorted), free(output);
+}
+
+/* Picks the cheapest variant for each triangle. Returns the cells of the layer that they will read. */
+static coverage classify(output *output, const tile *tile, const lens *lens, const output_client *client) {
+    coverage covered = {0}, needed = {0};
+    client->look(client->user, lens, &covered);
+
+    mat3 image_from_ray;
+    lens_image_from_ray(lens, image_from_ray);
+    for (size_t i = 0; i < tile->vertex_count; i++) {
+        glm_mat3_mulv(image_from_ray, output->rays[i], output->corners[i].in_image);
+        output->corners[i].variant = client->background_flags(client->user, output->rays[i]) << OWN_FLAGS |
+                                     (tile->vertices[i].weight < 1 ? BLENDS : 0);
+    }
+    const float texel = 1 / (float)(tile->width < tile->height ? tile->width : tile->height);
+    for (size_t i = 0; i < tile->triangle_count; i++) {
+        unsigned variant = 0;
+        vec3 points[3];
+        for (int k = 0; k < 3; k++) {
+            corner *corner = &output->corners[tile->triangles[i][k]];
+            variant |= corner->variant;
+            glm_vec3_copy(corner->in_image, points[k]);
+        }
+        const cells read = cells_around(points, 3, texel);
+        if (coverage_touches(&covered, read)) {
+            variant |= READS_LAYER;
+            coverage_add(&needed, read);
+        }
+        output->variants[i] = (uint8_t)variant;
+    }
+    return needed;
+}
+
+/* Uploads the triangles in order of variant. Variant v runs from starts[v] to starts[v + 1]. */
+static void upload_sorted(output *output, const tile *tile, size_t starts[VARIANTS + 2]) {
+    for (size_t i = 0; i < tile->triangle_count; i++)
+        starts[output->variants[i] + 2]++;
+    for (size_t i = 2; i < VARIANTS + 2; i++)
+        starts[i] += starts[i - 1];
+    for (size_t i = 0; i < tile->triangle_count; i++)
+        memcpy(output->sorted[starts[output->variants[i] + 1]++], tile->triangles[i], sizeof *output->sorted);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, output->index_buffer);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(tile->triangle_count * sizeof *output->sorted),
+                 output->sorted, GL_STREAM_DRAW);
+}
+
+static bool compose(output *output, size_t index, lens *lens, const frame *frame, const canvas *canvas,
+                    error *error) {
+    const tile *tile = &output->view.tiles[index];
+    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
+    glViewport(0, 0, canvas->width, canvas->height);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+    glBindTexture(GL_TEXTURE_2D, output->layer.texture);
+    glBindVertexArray(output->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, output->vertex_buffers[index]);
+    SHADER_INPUT(0, view_vertex, output, 2, GL_FLOAT, GL_FALSE);
+    SHADER_INPUT(1, view_vertex, point, 4, GL_FLOAT, GL_FALSE);
+    SHADER_INPUT(2, view_vertex, weight, 1, GL_FLOAT, GL_FALSE);
+    size_t starts[VARIANTS + 2] = {0};
+    upload_sorted(output, tile, starts);
+
+    versor rotation;
+    mat3 world_from_room, layer_from_ray;
+    dquat_to_floats(frame->camera.rotation, rotation);
+    glm_quat_mat3(rotation, world_from_room);
+    lens_image_from_ray(lens, layer_from_ray);
+    for (int k = 0; k < 3; k++) {
+        layer_from_ray[k][0] *= (float)tile->width / (float)output->layer.width;
+        layer_from_ray[k][1] *= (float)tile->height / (float)output->layer.height;
+    }
+    for (unsigned variant = 0; variant < VARIANTS; variant++) {
+        const size_t count = starts[variant + 1] - starts[variant];
+        if (!count)
+            continue;
+        const GLint *uniforms = shader_use(&output->shader, variant, error);
+        if (!uniforms)
+            return false;
+        glUniformMatrix3fv(uniforms[WORLD_FROM_ROOM], 1, GL_FALSE, world_from_room[0]);
+        glUniform3fv(uniforms[EYE], 1, lens->eye);
+        glUniformMatrix3fv(uniforms[LAYER_FROM_RAY], 1, GL_FALSE, layer_from_ray[0]);
+        glUniform2f(uniforms[BRIGHTNESS_AND_POWER], canvas->brightness, 1 / output->view.gamma);
+        glDrawElements(GL_TRIANGLES, (GLsizei)(3 * count), GL_UNSIGNED_INT,
+                       (const void *)(starts[variant] * sizeof *output->sorted));
+    }
+    return true;
+}
+
+bool output_draw(output *output, const frame *frame, const canvas *canvas, const output_client *client,
+                 error *error) {
+    glDisable(GL_DITHER);
+    for (size_t i = 0; i < output->view.count; i++) {
+        const tile *tile = &output->view.tiles[i];
+        lens lens = tiles_fit(&output->view, tile, frame, output->rays);
+        const coverage needed = classify(output, tile, &lens, client);
+        if (coverage_touches(&needed, (cells){.to = {COVERAGE_CELLS, COVERAGE_CELLS}})) {
+            const int size[] = {tile->width, tile->height};
+            layer_begin(&output->layer, size, &needed);
+            if (!client->draw(client->user, error))
+                return false;
+            layer_end(&output->layer, size, &needed);
+        }
+        if (!compose(output, i, &lens, frame, canvas, error))
+            return false;
+    }
+    return true;
+}

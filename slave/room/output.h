@@ -1,0 +1,37 @@
+/* Draws a channel: for each tile, the client's meshes into a layer, and then one pass over the output that
+ * shades the client's background along each pixel's ray, lays the layer over it, and blends. */
+#pragma once
+
+#include "slave/room/coverage.h"
+#include "slave/room/lens.h"
+#include "slave/room/painter.h"
+
+#define BACKGROUND_FLAG_LIMIT 5
+
+/* GLSL that defines `vec3 background(vec3 unit_ray)`, in linear light. See shader.h for flags. */
+typedef struct background_source {
+    const char *texts[2];
+    const char *flags[BACKGROUND_FLAG_LIMIT];
+} background_source;
+
+/* For each tile the calls come in this order. */
+typedef struct output_client {
+    void *user;
+
+    /* Readies the background's uniform block, and marks where draw() would draw. */
+    void (*look)(void *user, const lens *lens, coverage *covered);
+
+    /* The background's flags that a ray needs. A triangle gets the union of its corners' flags. */
+    unsigned (*background_flags)(void *user, vec3 ray);
+
+    /* Draws into a cleared framebuffer with depth. Not called when nothing is covered. */
+    bool (*draw)(void *user, error *error);
+} output_client;
+
+typedef struct output output;
+
+output *output_create(const bundle *view, const background_source *background, error *error);
+void output_destroy(output *output);
+
+bool output_draw(output *output, const frame *frame, const canvas *canvas, const output_client *client,
+                 error *error);

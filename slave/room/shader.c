@@ -1,0 +1,75 @@
+#include "slave/room/shader.h"
+
+#include <stdio.h>
+
+#include "common/memory.h"
+
+static bool attach(GLuint program, GLenum type, const char *prelude, const char *const own[SHADER_TEXT_LIMIT],
+                   error *error) {
+    const char *texts[1 + SHADER_TEXT_LIMIT] = {prelude};
+    GLsizei count = 1;
+    for (size_t i = 0; i < SHADER_TEXT_LIMIT && own[i]; i++)
+        texts[count++] = own[i];
+    const GLuint stage = glCreateShader(type);
+    glShaderSource(stage, count, texts, NULL);
+    glCompileShader(stage);
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(stage, GL_COMPILE_STATUS, &compiled);
+    if (compiled)
+        glAttachShader(program, stage);
+    else
+        glGetShaderInfoLog(stage, sizeof error->message, NULL, error->message);
+    glDeleteShader(stage);
+    return compiled;
+}
+
+static bool link_program(GLuint program, error *error) {
+    glLinkProgram(program);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked)
+        glGetProgramInfoLog(program, sizeof error->message, NULL, error->message);
+    return linked;
+}
+
+static bool build(const shader_source *source, unsigned variant, shader_variant *built, error *error) {
+    char prelude[512];
+    int used = snprintf(prelude, sizeof prelude, "#version 300 es\nprecision highp float;\n");
+    for (unsigned i = 0; i < SHADER_FLAG_LIMIT && source->flags[i]; i++)
+        used += snprintf(prelude + used, sizeof prelude - (size_t)used, "#define %.32s %u\n",
+                         source->flags[i], variant >> i & 1);
+
+    const GLuint program = glCreateProgram();
+    error->message[0] = '\0';
+    if (!attach(program, GL_VERTEX_SHADER, prelude, source->vertex, error) ||
+        !attach(program, GL_FRAGMENT_SHADER, prelude, source->fragment, error) ||
+        !link_program(program, error)) {
+        glDeleteProgram(program);
+        return fail_within(error, "the OpenGL ES driver refused a shader: ");
+    }
+    built->program = program;
+    for (size_t i = 0; i < SHADER_UNIFORM_LIMIT && source->uniforms[i]; i++)
+        built->uniforms[i] = glGetUniformLocation(program, source->uniforms[i]);
+    return true;
+}
+
+const GLint *shader_use(shader *shader, unsigned variant, error *error) {
+    shader_variant *built = &shader->variants[variant];
+    if (!built->program && !build(&shader->source, variant, built, error))
+        return NULL;
+    glUseProgram(built->program);
+    return built->uniforms;
+}
+
+void shader_clear(shader *shader) {
+    for (size_t i = 0; i < COUNT_OF(shader->variants); i++) {
+        glDeleteProgram(shader->variants[i].program);
+        shader->variants[i].program = 0;
+    }
+}
+
+void shader_input(GLuint location, GLint count, GLenum type, GLboolean normalised, size_t stride,
+                  size_t offset) {
+    glEnableVertexAttribArray(location);
+    glVertexAttribPointer(location, count, type, normalised, (GLsizei)stride, (const void *)offset);
+}

@@ -1,0 +1,41 @@
+/* A shader written once and compiled in variants, each with only the code that its pixels need. */
+#pragma once
+
+#include <GLES3/gl3.h>
+#include <stddef.h>
+
+#include "common/error.h"
+
+#define SHADER_TEXT_LIMIT 4
+#define SHADER_FLAG_LIMIT 8
+#define SHADER_UNIFORM_LIMIT 6
+
+/* Unused entries are NULL. Every string must outlive the shader. */
+typedef struct shader_source {
+    const char *vertex[SHADER_TEXT_LIMIT], *fragment[SHADER_TEXT_LIMIT]; /* joined in order */
+    const char *flags[SHADER_FLAG_LIMIT];       /* bit n of a variant defines flags[n] as 1, or else 0 */
+    const char *uniforms[SHADER_UNIFORM_LIMIT]; /* a uniform block takes binding 0, and a sampler unit 0 */
+} shader_source;
+
+typedef struct shader_variant {
+    GLuint program;
+    GLint uniforms[SHADER_UNIFORM_LIMIT];
+} shader_variant;
+
+/* Set `source`, and leave the rest zero. */
+typedef struct shader {
+    shader_source source;
+    shader_variant variants[1 << SHADER_FLAG_LIMIT];
+} shader;
+
+/* Makes a variant current, compiling it on first use. Returns the locations of the source's uniforms, or NULL
+ * with the compiler's message. */
+const GLint *shader_use(shader *shader, unsigned variant, error *error);
+
+void shader_clear(shader *shader);
+
+/* Feeds a vertex shader's input from a member of the records in the bound array buffer. */
+#define SHADER_INPUT(location, record, member, count, type, normalised)                                      \
+    shader_input(location, count, type, normalised, sizeof(record), offsetof(record, member))
+void shader_input(GLuint location, GLint count, GLenum type, GLboolean normalised, size_t stride,
+                  size_t offset);

@@ -1,0 +1,86 @@
+#include "slave/room/tiles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/memory.h"
+
+static bool within(uint32_t value, uint32_t limit) {
+    return value >= 1 && value <= limit;
+}
+
+static bool read_tile(tile *tile, const View__Tile *message, const bundle *view) {
+    const view_vertex *vertices =
+        bundle_records(view, message->vertices, sizeof *vertices, &tile->vertex_count);
+    const uint32_t *indices =
+        bundle_records(view, message->indices, 3 * sizeof *indices, &tile->triangle_count);
+    if (!vertices || !indices || message->n_axes != 9 || message->n_eye_offset != 3 ||
+        !within(message->width, VIEW_TILE_LIMIT) || !within(message->height, VIEW_TILE_LIMIT))
+        return false;
+    for (size_t i = 0; i < 3 * tile->triangle_count; i++)
+        if (indices[i] >= tile->vertex_count)
+            return false;
+
+    tile->vertices = duplicate(vertices, tile->vertex_count * sizeof *vertices);
+    tile->triangles = duplicate(indices, tile->triangle_count * sizeof *tile->triangles);
+    memcpy(tile->axes, message->axes, sizeof tile->axes);
+    memcpy(tile->eye_offset, message->eye_offset, sizeof tile->eye_offset);
+    tile->width = (int)message->width;
+    tile->height = (int)message->height;
+    return true;
+}
+
+bool tiles_read(tiles *tiles, const bundle *view, error *error) {
+    *tiles = (struct tiles){0};
+    View__View *message = bundle_message(view, view->count - 1, &view__view__descriptor);
+    bool sound = message && within(message->width, INT16_MAX) && within(message->height, INT16_MAX) &&
+                 within(message->samples, 64) && message->gamma > 0 && message->pixel_rad > 0;
+    if (sound) {
+        *tiles = (struct tiles){.width = (int)message->width,
+                                .height = (int)message->height,
+                                .samples = (int)message->samples,
+                                .gamma = message->gamma,
+                                .pixel_rad = message->pixel_rad,
+                                .count = message->n_tiles,
+                                .tiles = allocate(message->n_tiles, sizeof(tile))};
+        for (size_t i = 0; sound && i < tiles->count; i++)
+            sound = read_tile(&tiles->tiles[i], message->tiles[i], view);
+    }
+    view__view__free_unpacked(message, NULL);
+    return sound || fail(error, "the channel's view is malformed; run the same release on master and slave");
+}
+
+void tiles_clear(tiles *tiles) {
+    for (size_t i = 0; i < tiles->count; i++)
+        free(tiles->tiles[i].vertices), free(tiles->tiles[i].triangles);
+    free(tiles->tiles);
+    *tiles = (struct tiles){0};
+}
+
+static void turn(dquat rotation, const float from[3], float to[3]) {
+    dvec3_to_floats(dquat_rotate(rotation, dvec3_from_floats(from)), to);
+}
+
+lens tiles_fit(const tiles *tiles, const tile *tile, const frame *frame, vec3 *rays) {
+    const dquat world_from_room = frame->camera.rotation;
+    const dvec3 eye = dvec3_add(frame->eye_offset, dvec3_from_floats(tile->eye_offset));
+    lens lens = {.low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}, .pixel_rad = tiles->pixel_rad};
+    turn(world_from_room, tile->axes[0], lens.right);
+    turn(world_from_room, tile->axes[1], lens.up);
+    turn(world_from_room, tile->axes[2], lens.forward);
+    dvec3_to_floats(dquat_rotate(world_from_room, eye), lens.eye);
+
+    for (size_t i = 0; i < tile->vertex_count; i++) {
+        const float *point = tile->vertices[i].point;
+        turn(world_from_room, point, rays[i]);
+        glm_vec3_muladds(lens.eye, -point[3], rays[i]);
+        const float depth = glm_vec3_dot(rays[i], lens.forward);
+        const float tangents[] = {glm_vec3_dot(rays[i], lens.right) / depth,
+                                  glm_vec3_dot(rays[i], lens.up) / depth};
+        for (int axis = 0; axis < 2; axis++) {
+            lens.low[axis] = glm_min(lens.low[axis], tangents[axis]);
+            lens.high[axis] = glm_max(lens.high[axis], tangents[axis]);
+        }
+    }
+    return lens;
+}

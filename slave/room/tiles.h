@@ -1,0 +1,31 @@
+/* A view, decoded and checked. Needs no GL. */
+#pragma once
+
+#include "common/bundle.h"
+#include "common/error.h"
+#include "common/frame.h"
+#include "common/view.h"
+#include "slave/room/lens.h"
+
+typedef struct tile {
+    view_vertex *vertices;
+    uint32_t (*triangles)[3];
+    size_t vertex_count, triangle_count;
+    mat3 axes; /* right, up and forward, in the room */
+    vec3 eye_offset;
+    int width, height; /* of its image */
+} tile;
+
+typedef struct tiles {
+    int width, height, samples;
+    float gamma, pixel_rad;
+    size_t count;
+    tile *tiles;
+} tiles;
+
+/* Copies what it needs from the bundle. Call tiles_clear() whether it succeeds or not. */
+bool tiles_read(tiles *tiles, const bundle *view, error *error);
+void tiles_clear(tiles *tiles);
+
+/* The lens that just holds the tile for this frame's eye and camera. Writes the ray through each vertex. */
+lens tiles_fit(const tiles *tiles, const tile *tile, const frame *frame, vec3 *rays);

@@ -1,0 +1,140 @@
+#include "slave/scene/catalogue.h"
+
+#include <stdlib.h>
+
+#include "common/memory.h"
+
+#define REMEDY "; run the same release on master and slave"
+
+static bool texture_sound(const Scene__Texture *texture, const bundle *blobs, size_t texel_size) {
+    size_t count = 0;
+    return texture->width - 1 < SCENE_TEXTURE_LIMIT && texture->height - 1 < SCENE_TEXTURE_LIMIT &&
+           bundle_records(blobs, texture->texels, texel_size, &count) &&
+           count == (size_t)texture->width * texture->height;
+}
+
+static bool part_sound(const Scene__Part *part, const Scene__Model *model, const bundle *blobs) {
+    size_t vertex_count = 0, index_count = 0, node_count = 0;
+    const uint32_t *indices = bundle_records(blobs, part->indices, sizeof *indices, &index_count);
+    const scene_node *nodes = bundle_records(blobs, part->nodes, sizeof *nodes, &node_count);
+    if (!bundle_records(blobs, part->vertices, sizeof(scene_vertex), &vertex_count) || !indices || !nodes ||
+        !node_count || index_count > INT32_MAX || (part->has_texture && part->texture >= model->n_textures))
+        return false;
+    bool sound = true;
+    for (size_t i = 0; i < index_count; i++)
+        sound &= indices[i] < vertex_count;
+    for (size_t i = 0; i < node_count; i++)
+        sound &= nodes[i].next > i && nodes[i].next <= node_count &&
+                 (uint64_t)nodes[i].first_index + nodes[i].index_count <= index_count;
+    return sound;
+}
+
+static bool read_model(Scene__Model **model, const Scene__Span *span, const bundle *pack) {
+    if ((uint64_t)span->first + span->count > pack->count)
+        return false;
+    const bundle blobs = {pack->blobs + span->first, span->count};
+    *model = bundle_message(&blobs, blobs.count - 1, &scene__model__descriptor);
+    if (!*model)
+        return false;
+    for (size_t i = 0; i < (*model)->n_parts; i++) {
+        Scene__Part *part = (*model)->parts[i];
+        if (!part_sound(part, *model, &blobs))
+            return false;
+        part->vertices += span->first, part->indices += span->first, part->nodes += span->first;
+    }
+    for (size_t i = 0; i < (*model)->n_textures; i++) {
+        if (!texture_sound((*model)->textures[i], &blobs, sizeof(colour)))
+            return false;
+        (*model)->textures[i]->texels += span->first;
+    }
+    return true;
+}
+
+static void copy_artwork(catalogue *catalogue, const bundle *pack) {
+    const Scene__Pack *index = catalogue->index;
+    bool *taken = allocate(pack->count, sizeof *taken);
+    for (size_t i = 0; i < index->n_models; i++)
+        for (uint32_t k = 0; k < index->models[i]->count; k++)
+            taken[index->models[i]->first + k] = true;
+    for (size_t i = 0; i < index->n_atlases; i++)
+        taken[index->atlases[i]->texels] = true;
+
+    catalogue->artwork = (bundle){allocate(pack->count, sizeof(blob)), pack->count};
+    for (uint32_t i = 0; i < pack->count; i++) {
+        const blob *from = &pack->blobs[i];
+        if (!taken[i])
+            catalogue->artwork.blobs[i] = (blob){from->id, duplicate(from->data, from->size), from->size};
+    }
+    free(taken);
+}
+
+bool catalogue_read(catalogue *catalogue, const bundle *pack, error *error) {
+    Scene__Pack *index = bundle_message(pack, pack->count - 1, &scene__pack__descriptor);
+    *catalogue = (struct catalogue){.index = index};
+    if (!index)
+        return fail(error, "the pack's index is malformed" REMEDY);
+    catalogue->models = allocate(index->n_models, sizeof(Scene__Model *));
+    for (size_t i = 0; i < index->n_models; i++)
+        if (!read_model(&catalogue->models[i], index->models[i], pack))
+            return fail(error, "model %zu of the pack is malformed" REMEDY, i + 1);
+    for (size_t i = 0; i < index->n_atlases; i++)
+        if (!texture_sound(index->atlases[i], pack, 1))
+            return fail(error, "atlas %zu of the pack is malformed" REMEDY, i + 1);
+    copy_artwork(catalogue, pack);
+    return true;
+}
+
+void catalogue_clear(catalogue *catalogue) {
+    for (size_t i = 0; catalogue->models && i < catalogue->index->n_models; i++)
+        scene__model__free_unpacked(catalogue->models[i], NULL);
+    free(catalogue->models);
+    scene__pack__free_unpacked(catalogue->index, NULL);
+    bundle_clear(&catalogue->artwork);
+    *catalogue = (struct catalogue){0};
+}
+
+bool catalogue_records(const catalogue *catalogue, const Scene__Records *records, size_t record_size,
+                       const void **first, size_t *count) {
+    if (!records->has_blob) {
+        *first = records->here.data;
+        *count = records->here.len / record_size;
+        return records->here.len % record_size == 0;
+    }
+    size_t stored = 0;
+    const uint8_t *all = bundle_records(&catalogue->artwork, records->blob, record_size, &stored);
+    if (!all || records->first > stored)
+        return false;
+    *first = all + records->first * record_size;
+    *count = records->has_count ? records->count : stored - records->first;
+    return *count <= stored - records->first;
+}
+
+static bool sea_sound(const Scene__Sea *sea) {
+    size_t planes = 0;
+    for (size_t i = 0; i < sea->n_dry; i++) {
+        if (sea->dry[i]->planes.len % sizeof(scene_plane))
+            return false;
+        planes += sea->dry[i]->planes.len / sizeof(scene_plane);
+    }
+    return planes <= SCENE_DRY_PLANE_LIMIT;
+}
+
+bool catalogue_accepts(const catalogue *catalogue, const Scene__State *state, error *error) {
+    if (!state || state->instances.len % sizeof(scene_instance) || (state->sea && !sea_sound(state->sea)))
+        return fail(error, "a frame's state is malformed" REMEDY);
+
+    bool present = true;
+    const scene_instance *instances = (const scene_instance *)state->instances.data;
+    for (size_t i = 0; i < state->instances.len / sizeof *instances; i++)
+        present &= instances[i].model < catalogue->index->n_models;
+    const void *first;
+    size_t count;
+    for (size_t i = 0; i < state->n_lines; i++)
+        present &= catalogue_records(catalogue, state->lines[i]->points, sizeof(scene_point), &first, &count);
+    for (size_t i = 0; i < state->n_sheets; i++) {
+        const Scene__Sheet *sheet = state->sheets[i];
+        present &= catalogue_records(catalogue, sheet->marks, sizeof(scene_mark), &first, &count) &&
+                   (!sheet->has_atlas || sheet->atlas < catalogue->index->n_atlases);
+    }
+    return present || fail(error, "a frame asks for something that is not in the pack" REMEDY);
+}

@@ -1,0 +1,41 @@
+/* Sun, sky, haze and sea: what medium.glsl needs to know, and which of its variants a pixel needs. */
+#pragma once
+
+#include <GLES3/gl3.h>
+
+#include "common/frame.h"
+#include "common/scene.h"
+#include "slave/room/lens.h"
+#include "slave/room/output.h"
+
+/* The first flags of every shader that includes medium.glsl. */
+#define MEDIUM_FLAG_NAMES "SKY", "SEA", "SUBMERGED", "DRY"
+enum {
+    MEDIUM_SKY = 1,       /* there is a sky and haze */
+    MEDIUM_SEA = 2,       /* a ray may meet water */
+    MEDIUM_SUBMERGED = 4, /* the eye is below the sea's level */
+    MEDIUM_DRY = 8,       /* there are dry volumes */
+    MEDIUM_FLAG_COUNT = 4,
+};
+
+extern const char *const medium_glsl;
+extern const background_source medium_background;
+
+typedef struct medium {
+    GLuint uniforms;
+    unsigned flags;
+    float eye_height_m; /* above the sea */
+    float pixel_rad;
+} medium;
+
+medium medium_make(void);
+void medium_clear(medium *medium);
+
+/* Fills and binds the uniform block for one lens. */
+void medium_look(medium *medium, const Scene__State *state, const frame *frame, const lens *lens);
+
+/* The flags for the background along a ray. */
+unsigned medium_background_flags(const medium *medium, vec3 ray);
+
+/* The flags for an object whose lowest point is `lowest_m` above the eye. */
+unsigned medium_object_flags(const medium *medium, float lowest_m);

@@ -1,0 +1,16 @@
+/* Draws a state's instances of a pack's models. */
+#pragma once
+
+#include "slave/room/coverage.h"
+#include "slave/scene/pass.h"
+
+typedef struct meshes meshes;
+
+meshes *meshes_upload(const catalogue *catalogue, const bundle *pack);
+void meshes_destroy(meshes *meshes);
+
+void meshes_cover(meshes *meshes, pass *pass, coverage *covered);
+
+/* Both need the depth test on. The translucent come after everything solid, and need blending on. */
+bool meshes_draw_solid(meshes *meshes, pass *pass, error *error);
+bool meshes_draw_translucent(meshes *meshes, pass *pass, error *error);

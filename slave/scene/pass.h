@@ -1,0 +1,30 @@
+/* What everything that draws into one tile's layer needs. */
+#pragma once
+
+#include "slave/room/lens.h"
+#include "slave/scene/catalogue.h"
+#include "slave/scene/medium.h"
+
+typedef struct pass {
+    const catalogue *catalogue;
+    const Scene__State *state; /* accepted by the catalogue */
+    const medium *medium;
+    lens lens;
+    mat3 image_from_ray;
+    float detail_pixels; /* how far a coarser level may stray; 0 draws every triangle */
+} pass;
+
+/* GLSL that defines `vec4 linear_from_srgb(vec4)`. */
+extern const char *const pass_colour_glsl;
+
+/* One depth buffer cannot part surfaces 5 cm apart at 1 km and also show what is 0.2 m away, so each half of
+ * its values serves one slab of distance. */
+#define PASS_SLABS 2
+
+bool pass_slab_meets(int slab, float nearest_m, float farthest_m);
+
+/* Sets the slab's depth range, and gives its projection. */
+void pass_enter_slab(pass *pass, int slab, mat4 clip_from_ray);
+
+/* The ray to a position in the state. */
+void pass_ray_to(const pass *pass, const Scene__Vector *position, vec3 ray);

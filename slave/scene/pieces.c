@@ -1,0 +1,129 @@
+#include "slave/scene/pieces.h"
+
+/* Out to 1 km a level strays by less than this, so surfaces 5 cm apart never cut through each other. */
+#define STRAY_AT_1_KM_M 0.022f
+
+typedef struct box {
+    vec3 centre, half;
+} box;
+
+placement placement_of(pass *pass, const scene_instance *instance) {
+    placement placed;
+    const float *turn = instance->rotation;
+    glm_quat_mat3((versor){turn[0], turn[1], turn[2], turn[3]}, placed.rotation);
+    glm_vec3_sub((float *)instance->position, pass->lens.eye, placed.origin);
+    glm_mat3_mul(pass->image_from_ray, placed.rotation, placed.image_from_model);
+    glm_mat3_mulv(pass->image_from_ray, placed.origin, placed.origin_in_image);
+    for (int k = 0; k < 4; k++) {
+        const float *column = k < 3 ? placed.image_from_model[k] : placed.origin_in_image;
+        placed.edges[0][k] = column[0], placed.edges[1][k] = column[2] - column[0];
+        placed.edges[2][k] = column[1], placed.edges[3][k] = column[2] - column[1];
+        if (k < 3)
+            placed.eye[k] = -glm_vec3_dot(placed.rotation[k], placed.origin);
+    }
+    return placed;
+}
+
+static box box_of(const scene_node *node, float margin_m) {
+    box box;
+    for (int k = 0; k < 3; k++) {
+        box.centre[k] = (node->low[k] + node->high[k]) / 2;
+        box.half[k] = (node->high[k] - node->low[k]) / 2 + margin_m;
+    }
+    return box;
+}
+
+/* The greatest value that a plane's equation takes in the box. */
+static float reach(const box *box, float x, float y, float z, float offset) {
+    return offset + x * box->centre[0] + y * box->centre[1] + z * box->centre[2] + fabsf(x) * box->half[0] +
+           fabsf(y) * box->half[1] + fabsf(z) * box->half[2];
+}
+
+/* The greatest value of `sign` times one row of an affine map. */
+static float reach_along(const box *box, mat3 map, vec3 offset, int row, float sign) {
+    return reach(box, sign * map[0][row], sign * map[1][row], sign * map[2][row], sign * offset[row]);
+}
+
+float placement_lowest_m(placement *placement, const scene_node *node) {
+    const box box = box_of(node, 0);
+    return -reach_along(&box, placement->rotation, placement->origin, 2, -1);
+}
+
+static bool in_view(const placement *placement, const box *box) {
+    for (int i = 0; i < 4; i++) {
+        const float *edge = placement->edges[i];
+        if (reach(box, edge[0], edge[1], edge[2], edge[3]) < 0)
+            return false;
+    }
+    return true;
+}
+
+/* Depends on the eye but not on the tile, so that neighbouring channels pick the same level. */
+static bool fine_enough(const pass *pass, const placement *placement, const scene_node *node) {
+    float squared = 0;
+    for (int k = 0; k < 3; k++) {
+        const float gap =
+            glm_max(glm_max(node->low[k] - placement->eye[k], placement->eye[k] - node->high[k]), 0);
+        squared += gap * gap;
+    }
+    return node->index_count && node->error_m < pass->detail_pixels * pass->lens.pixel_rad * sqrtf(squared) &&
+           node->error_m < STRAY_AT_1_KM_M * glm_max(1, squared / 1e6f);
+}
+
+void pieces_cover(pieces pieces, const pass *pass, placement *placement, coverage *covered) {
+    /* Finer boxes than those drawn give a tighter outline, but a coarse level can bridge the gaps between
+     * them by as much as it strays. */
+    size_t coarse_until = 0;
+    float stray_m = 0;
+    while (pieces.at < pieces.count) {
+        const scene_node *node = &pieces.nodes[pieces.at];
+        if (pieces.at >= coarse_until) {
+            const bool drawn = fine_enough(pass, placement, node);
+            coarse_until = drawn ? node->next : 0;
+            stray_m = drawn ? node->error_m : 0;
+        }
+        box box = box_of(node, stray_m);
+        cells around = {0};
+        if (in_view(placement, &box)) {
+            vec3 centre;
+            mat3 half_sides;
+            glm_mat3_mulv(placement->image_from_model, box.centre, centre);
+            glm_vec3_add(centre, placement->origin_in_image, centre);
+            for (int k = 0; k < 3; k++)
+                glm_vec3_scale(placement->image_from_model[k], box.half[k], half_sides[k]);
+            around = cells_around_box(centre, half_sides);
+        }
+        const bool small = around.to[0] - around.from[0] <= 2 && around.to[1] - around.from[1] <= 2;
+        if (small || node->next == pieces.at + 1 || coverage_holds(covered, around)) {
+            coverage_add(covered, around);
+            pieces.at = node->next;
+        } else {
+            pieces.at++;
+        }
+    }
+}
+
+bool pieces_next(pieces *pieces, const pass *pass, placement *placement, int slab, uint32_t *first_index,
+                 uint32_t *index_count) {
+    *index_count = 0;
+    while (pieces->at < pieces->count) {
+        const scene_node *node = &pieces->nodes[pieces->at];
+        const box box = box_of(node, 0);
+        const float nearest_m =
+            -reach_along(&box, placement->image_from_model, placement->origin_in_image, 2, -1);
+        const float farthest_m =
+            reach_along(&box, placement->image_from_model, placement->origin_in_image, 2, 1);
+        if (!pass_slab_meets(slab, nearest_m, farthest_m) || !in_view(placement, &box)) {
+            pieces->at = node->next;
+        } else if (node->next != pieces->at + 1 && !fine_enough(pass, placement, node)) {
+            pieces->at++;
+        } else if (*index_count && node->first_index != *first_index + *index_count) {
+            break;
+        } else {
+            *first_index = node->first_index - *index_count;
+            *index_count += node->index_count;
+            pieces->at = node->next;
+        }
+    }
+    return *index_count > 0;
+}

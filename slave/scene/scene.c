@@ -1,0 +1,96 @@
+#include "slave/scene/scene.h"
+
+#include <stdlib.h>
+
+#include "common/arena.h"
+#include "common/memory.h"
+#include "slave/scene/lines.h"
+#include "slave/scene/meshes.h"
+#include "slave/scene/sheets.h"
+
+#define DECODED_STATE_LIMIT (16 * FRAME_STATE_LIMIT)
+
+struct scene {
+    catalogue catalogue;
+    medium medium;
+    meshes *meshes;
+    lines lines;
+    sheets sheets;
+    arena arena;
+    frame frame;
+    pass pass;
+};
+
+scene *scene_create(const bundle *pack, float detail_pixels, error *error) {
+    catalogue catalogue;
+    if (!catalogue_read(&catalogue, pack, error)) {
+        catalogue_clear(&catalogue);
+        return NULL;
+    }
+    scene *scene = allocate(1, sizeof *scene);
+    scene->catalogue = catalogue;
+    scene->medium = medium_make();
+    scene->meshes = meshes_upload(&catalogue, pack);
+    lines_init(&scene->lines);
+    sheets_init(&scene->sheets, &catalogue, pack);
+    scene->arena = arena_make(DECODED_STATE_LIMIT);
+    scene->pass =
+        (pass){.catalogue = &scene->catalogue, .medium = &scene->medium, .detail_pixels = detail_pixels};
+    if (glGetError() == GL_OUT_OF_MEMORY) {
+        scene_destroy(scene);
+        fail(error, "the show does not fit in the GPU's memory; use smaller models or textures");
+        return NULL;
+    }
+    return scene;
+}
+
+void scene_destroy(scene *scene) {
+    if (!scene)
+        return;
+    arena_free(&scene->arena);
+    sheets_clear(&scene->sheets);
+    lines_clear(&scene->lines);
+    meshes_destroy(scene->meshes);
+    medium_clear(&scene->medium);
+    catalogue_clear(&scene->catalogue);
+    free(scene);
+}
+
+static void look(void *user, const lens *lens, coverage *covered) {
+    scene *scene = user;
+    pass *pass = &scene->pass;
+    pass->lens = *lens;
+    lens_image_from_ray(lens, pass->image_from_ray);
+    medium_look(&scene->medium, pass->state, &scene->frame, lens);
+    meshes_cover(scene->meshes, pass, covered);
+    lines_cover(pass, covered);
+    sheets_cover(pass, covered);
+}
+
+static unsigned background_flags(void *user, vec3 ray) {
+    const scene *scene = user;
+    return medium_background_flags(&scene->medium, ray);
+}
+
+static bool draw_layer(void *user, error *error) {
+    scene *scene = user;
+    glEnable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+    if (!meshes_draw_solid(scene->meshes, &scene->pass, error))
+        return false;
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    if (!lines_draw(&scene->lines, &scene->pass, error) ||
+        !meshes_draw_translucent(scene->meshes, &scene->pass, error))
+        return false;
+    glDisable(GL_DEPTH_TEST);
+    return sheets_draw(&scene->sheets, &scene->pass, error);
+}
+
+bool scene_begin(scene *scene, const frame *frame, output_client *client, error *error) {
+    scene->frame = *frame;
+    scene->pass.state =
+        arena_decode(&scene->arena, &scene__state__descriptor, frame->state, frame->state_size);
+    *client = (output_client){scene, look, background_flags, draw_layer};
+    return catalogue_accepts(&scene->catalogue, scene->pass.state, error);
+}

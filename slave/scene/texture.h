@@ -1,0 +1,10 @@
+/* Puts a pack's images on the GPU. */
+#pragma once
+
+#include <GLES3/gl3.h>
+
+#include "common/bundle.h"
+#include "common/scene.h"
+
+/* The texture must have passed the catalogue's checks. It gets mipmaps. */
+GLuint texture_upload(const Scene__Texture *texture, const bundle *pack, GLint stored_as, GLenum format);
