@@ -9,11 +9,14 @@
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_USAGE };
 
+extern const command command_poses, command_mesh;
 extern const command command_check;
 
 /* In the order of the help. */
 static const command *const commands[] = {
     &command_check,
+    &command_poses,
+    &command_mesh,
 };
 
 static void print_help(FILE *stream) {

@@ -1,8 +1,124 @@
+#include <stdio.h>
+
 #include "master/commands/command.h"
+#include "master/import/rotation.h"
+#include "master/play/audit.h"
+#include "master/play/production_parts.h"
+
+#define GAPS_LISTED 5
+
+/* Names and paths come from files, and must not drive the terminal. */
+static __attribute__((format(printf, 2, 3))) void say(const char *topic, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    for (char *at = text; *at; at++)
+        *at = g_ascii_iscntrl(*at) ? '?' : *at;
+    printf("%-13s%s\n", topic, text);
+}
+
+static phrase point_text(dvec3 point) {
+    return phrase_of("(%.7g, %.7g, %.7g)", point.x + 0.0, point.y + 0.0, point.z + 0.0);
+}
+
+static void report_model(const body *body) {
+    const model_facts *facts = &body->facts;
+    const dvec3 size = dvec3_sub(facts->high, facts->low);
+    say("  model", "%s", body->keys->model);
+    say("  mesh", "%" G_GUINT64_FORMAT " triangles; up %s, forward %s, %g m to the unit",
+        facts->triangle_count, model_axis_names[facts->up], model_axis_names[facts->forward],
+        dvec3_length(facts->axes[0]));
+    say("  size", "%.6g m long, %.6g m wide, %.6g m high, from %s to %s", size.x, size.y, size.z,
+        point_text(facts->low).text, point_text(facts->high).text);
+    say("  pivot", "%s m", point_text(body->pivot).text);
+}
+
+static void report_gaps(const samples *samples) {
+    g_autoptr(GString) listed = g_string_new(NULL);
+    size_t count = 0;
+    for (size_t i = 0; i < samples->count; i++)
+        if (samples->gap_after[i] && ++count <= GAPS_LISTED)
+            g_string_append_printf(listed, "%s %.15g s to %.15g s", count == 1 ? ":" : ",",
+                                   samples_time(samples, i), samples_time(samples, i + 1));
+    say("  gaps", "%s%s%s", count ? phrase_of("%zu", count).text : "none", listed->str,
+        count > GAPS_LISTED ? ", ..." : "");
+}
+
+/* Heel is followed through ±180°, so a ship that rolls right over peaks above that. */
+static void report_heel(const body *body) {
+    const samples *samples = &body->track->samples;
+    double heel_deg = 0, peak_deg = 0, peak_time = samples_start(samples);
+    for (size_t i = 0; i < samples->count; i++) {
+        const dquat rotation = dquat_mul(body->placement.rotation, track_sample(body->track, i).rotation);
+        heel_deg += remainder(rotation_heel_deg(rotation) - heel_deg, 360);
+        if (fabs(heel_deg) > fabs(peak_deg))
+            peak_deg = heel_deg, peak_time = samples_time(samples, i);
+    }
+    if (fabs(peak_deg) < 5e-4)
+        say("  peak heel", "0°");
+    else
+        say("  peak heel", "%.3f° to %s at %.15g s%s", fabs(peak_deg), peak_deg > 0 ? "starboard" : "port",
+            peak_time, body->parent ? ", on its parent" : "");
+}
+
+static void report_motion(const body *body) {
+    g_auto(GStrv) lines = g_strsplit(body->track->account, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        const char *colon = strchr(*line, ':');
+        if (colon)
+            say(phrase_of("  %.*s", (int)(colon - *line), *line).text, "%s", colon + 2);
+    }
+    const samples *samples = &body->track->samples;
+    say("  time span", "%.15g s to %.15g s", samples_start(samples), samples_end(samples));
+    report_gaps(samples);
+    if (body->track->has_rotation)
+        report_heel(body);
+}
+
+static void report_body(const cast *cast, const body *body) {
+    putchar('\n');
+    say("body", "%s%s%s", body->keys->name, body->parent ? ", on " : "",
+        body->parent ? body->parent->keys->name : "");
+    report_model(body);
+    if (body->track)
+        report_motion(body);
+    say("  start", "pivot at %s m", point_text(body_pose_at(body, cast->start).position).text);
+    if (cast->show->sea && !body->parent)
+        say("  draught", "%.4g m fore, %.4g m aft, at the start",
+            audit_draught(cast, body, body->facts.keel_fore),
+            audit_draught(cast, body, body->facts.keel_aft));
+}
+
+static void report(const production *production) {
+    const script *script = production_script(production);
+    const cast *cast = &script->cast;
+    say("show", "%s", script->show->place.file);
+    if (cast->has_motion)
+        say("  time span", "%.15g s to %.15g s", cast->start, cast->end);
+    if (script->show->sea)
+        say("  sea", "level %g m", script->show->sea->level);
+    for (size_t i = 0; i < cast->count; i++)
+        report_body(cast, &cast->bodies[i]);
+
+    putchar('\n');
+    for (size_t i = 0; i < production_camera_count(production); i++) {
+        const camera *camera = production_camera(production, i);
+        say("camera", "%s: %s%s%s, starting at %s m", camera->name, camera->kind->name,
+            camera->body ? " " : "", camera->body ? camera->body->keys->name : "",
+            point_text(camera_pose_at(camera, cast->start).position).text);
+    }
+}
 
 static bool check(const invocation *invocation, error *error) {
     rig rig;
-    return option_rig(invocation, &rig, error) && fail(error, "shows cannot be read yet");
+    production *production =
+        option_rig(invocation, &rig, error) ? production_load(invocation->operands[0], &rig, error) : NULL;
+    if (!production)
+        return false;
+    report(production);
+    production_free(production);
+    return true;
 }
 
 const command command_check = {

@@ -51,7 +51,7 @@ typedef enum key_type {
 /* The field of a key with `.list`. Sections lie in it as structs, not as pointers. */
 #define CONFIG_LIST(type)                                                                                    \
     struct {                                                                                                 \
-        const type *items;                                                                                   \
+        type const *items;                                                                                   \
         size_t count;                                                                                        \
     }
 

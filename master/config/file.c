@@ -58,6 +58,25 @@ GBytes *file_read(const char *path, size_t limit, error *error) {
     return bytes;
 }
 
+GBytes *file_as_text(GBytes *bytes) {
+    gsize size;
+    char *data = g_bytes_unref_to_data(bytes, &size);
+    if (size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0)) {
+        gsize taken, written;
+        char *converted = g_convert(data, (gssize)size, "UTF-8", "UTF-16", &taken, &written, NULL);
+        if (converted)
+            g_free(data), data = converted, size = written;
+    } else if (size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0) {
+        size -= 3;
+        memmove(data, data + 3, size);
+    }
+    data = g_realloc(data, size + 1);
+    data[size] = '\0';
+    if (!memchr(data, '\n', size))
+        g_strdelimit(data, "\r", '\n');
+    return g_bytes_new_take(data, size);
+}
+
 bool file_check(const char *path, error *error) {
     if (access(path, R_OK) == 0)
         return true;

@@ -11,6 +11,10 @@
  * the path. */
 GBytes *file_read(const char *path, size_t limit, error *error);
 
+/* Takes over what file_read() gave, and returns it without a byte order mark, as UTF-8 if the mark was
+ * UTF-16's, and with line feeds if it had only carriage returns. */
+GBytes *file_as_text(GBytes *bytes);
+
 /* Fails, with the cause and no place, unless the path can be opened for reading. */
 bool file_check(const char *path, error *error);
 

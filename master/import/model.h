@@ -1,5 +1,5 @@
-/* A model as its file describes it, brought into the body's frame: metres, X forward, Z up, and the pivot at
- * the origin. Every array comes from malloc. */
+/* A model as its file describes it, brought into the body's frame: metres, X forward, Z up, and the middle of
+ * its bounds at the origin. Every array comes from malloc. */
 #pragma once
 
 #include <stdbool.h>

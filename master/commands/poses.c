@@ -1,0 +1,44 @@
+#include <stdio.h>
+
+#include "master/commands/command.h"
+#include "master/play/script.h"
+
+/* The fewest digits that give the same double back. */
+static void print_number(double number, char end) {
+    int digits = 15;
+    while (digits < 17 && g_ascii_strtod(phrase_of("%.*g", digits, number).text, NULL) != number)
+        digits++;
+    printf("%.*g%c", digits, number + 0.0, end);
+}
+
+static void print_poses(const body *body, const double *times, size_t count) {
+    puts("time,x,y,z,qw,qx,qy,qz");
+    for (size_t i = 0; i < count; i++) {
+        const pose at = body_pose_at(body, times[i]);
+        const double row[] = {times[i],      at.position.x, at.position.y, at.position.z,
+                              at.rotation.w, at.rotation.x, at.rotation.y, at.rotation.z};
+        for (size_t j = 0; j < G_N_ELEMENTS(row); j++)
+            print_number(row[j], j + 1 < G_N_ELEMENTS(row) ? ',' : '\n');
+    }
+}
+
+static bool poses(const invocation *invocation, error *error) {
+    script script;
+    const body *body =
+        script_read_body(&script, invocation->operands[0], option_text(invocation, "body"), error);
+    size_t count;
+    g_autofree double *times = option_numbers(invocation, "time", &count);
+    if (body)
+        print_poses(body, times, count);
+    script_clear(&script);
+    return body;
+}
+
+const command command_poses = {
+    .name = "poses",
+    .summary = "print a body's pivot and rotation in the world, as CSV",
+    .operands = {"SHOW"},
+    .options = {{"body", "NAME", "the body", OPTION_TEXT, true},
+                {"time", "T[,T...]", "show times, in seconds", OPTION_NUMBERS, true}},
+    .run = poses,
+};

@@ -1,0 +1,82 @@
+#include "master/config/motion.h"
+
+const char *const motion_format_names[] = {"table", "reef3d", "openfoam", "openfast", "moordyn", "tum", NULL};
+const char *const motion_axes_names[] = {"z-up", "z-down", "enu", "ned", NULL};
+const char *const motion_order_names[] = {"zyx", "xyz", "zxy", "yxz", "yzx", "xzy",   "zxz",
+                                          "zyz", "xyx", "xzx", "yxy", "yzy", "small", NULL};
+const char *const time_unit_names[] = {"s", "ms", "us", "ns", "min", "h", NULL};
+const char *const length_unit_names[] = {"m", "mm", "cm", "km", "ft", "in", NULL};
+const char *const angle_unit_names[] = {"degrees", "radians", NULL};
+
+static bool finish_motion(void *fields, error *error) {
+    const show_motion *motion = fields;
+    if (motion->files.count > MOTION_FILE_LIMIT)
+        return fail_at_key(error, motion, files, "more files than the limit of %d", MOTION_FILE_LIMIT);
+    if (key_given(motion, quaternion) && (key_given(motion, attitude) || key_given(motion, heading)))
+        return fail_at_key(error, motion, quaternion,
+                           "`quaternion` gives the whole rotation; remove it, or `attitude` and `heading`");
+    for (size_t i = 0; i < 4; i++)
+        if (key_given(motion, quaternion) && !column_is_named(&motion->quaternion[i]))
+            return fail_at_key(error, motion, quaternion,
+                               "`quaternion` needs all four columns: [w, x, y, z]");
+    if (key_given(motion, heading) && column_is_named(&motion->attitude[2]))
+        return fail_at_key(error, motion, heading,
+                           "`heading` takes the place of yaw; write `attitude: [roll, pitch, ~]`");
+    if (key_given(motion, latitude) != key_given(motion, longitude))
+        return fail_at(error, motion->place.file, motion->place.line,
+                       "`latitude` and `longitude` go together; name both columns");
+    if (!key_given(motion, latitude))
+        return true;
+
+    if (column_is_named(&motion->position[0]) || column_is_named(&motion->position[1]))
+        return fail_at_key(
+            error, motion, position,
+            "`latitude` and `longitude` take the place of x and y; write `position: [~, ~, z]`");
+    if (key_given(motion, froude) || motion->positions == POSITIONS_DISPLACEMENTS)
+        return fail_at_key(error, motion, latitude,
+                           "latitude and longitude are absolute and at full size; remove `froude` and "
+                           "`positions`");
+    const bool has_signs =
+        key_given(motion, attitude) || key_given(motion, quaternion) || key_given(motion, position);
+    return !has_signs || motion->axes == AXES_ENU || motion->axes == AXES_NED ||
+           fail_at_key(error, motion, latitude,
+                       "the signs of the other columns depend on the axes; add `axes: ned` (z down, pitch "
+                       "positive bow up) or `axes: enu` (z up, pitch positive bow down)");
+}
+
+#define MOTION(field) FIELD(show_motion, field)
+
+static const config_key motion_keys[] = {
+    {"file", MOTION(files), KEY_PATH, "the table to read, or a list of a run's parts", "run.csv", true,
+     .list = true},
+    {"format", MOTION(format), KEY_CHOICE, "the program that wrote the file", .choices = motion_format_names},
+    {"missing", MOTION(missing), KEY_TEXT, "the cells that mean no data", "[NaN, -9999]", .list = true},
+    {"decimal", MOTION(decimal), KEY_CHOICE, "the decimal mark", CHOICES("point", "comma")},
+    {"time", MOTION(time), KEY_COLUMN, "the column of times", "time"},
+    {"time_unit", MOTION(time_unit), KEY_CHOICE, "the unit of time", .choices = time_unit_names},
+    {"time_offset", MOTION(time_offset_s), KEY_NUMBER, "seconds to add to every time", "-12.5"},
+    {"gap", MOTION(gap_s), KEY_NUMBER, "the longest step that is not a gap, in seconds", "2", .high = 1e15},
+    {"overlap", MOTION(overlap), KEY_CHOICE, "what to do when time goes back",
+     CHOICES("refuse", "later", "sort")},
+    {"when_missing", MOTION(when_missing), KEY_CHOICE, "whether the picture says that data is missing",
+     CHOICES("notice", "hold")},
+    {"position", MOTION(position), KEY_COLUMN, "the columns of x, y and z", "[x, y, z]", .count = 3},
+    {"latitude", MOTION(latitude), KEY_COLUMN, "the column of degrees north", "lat"},
+    {"longitude", MOTION(longitude), KEY_COLUMN, "the column of degrees east", "lon"},
+    {"lengths", MOTION(lengths), KEY_CHOICE, "the unit of length", .choices = length_unit_names},
+    {"positions", MOTION(positions), KEY_CHOICE, "what positions are measured from",
+     CHOICES("absolute", "displacements")},
+    {"axes", MOTION(axes), KEY_CHOICE, "the file's axes", .choices = motion_axes_names},
+    {"froude", MOTION(froude), KEY_NUMBER, "full size over model size", "68", .low = 1e-4, .high = 1e4},
+    {"attitude", MOTION(attitude), KEY_COLUMN, "the columns of roll, pitch and yaw", "[phi, theta, psi]",
+     .count = 3},
+    {"quaternion", MOTION(quaternion), KEY_COLUMN, "the columns of w, x, y and z", "[qw, qx, qy, qz]",
+     .count = 4},
+    {"heading", MOTION(heading), KEY_COLUMN, "the column of headings, clockwise from north", "hdg"},
+    {"angles", MOTION(angles), KEY_CHOICE, "the unit of angle", .choices = angle_unit_names},
+    {"order", MOTION(order), KEY_CHOICE, "the order of rotations", .choices = motion_order_names},
+    {0},
+};
+
+const config_section motion_section = {"a motion", sizeof(show_motion), motion_keys,
+                                       &(show_motion){.froude = 1}, finish_motion};

@@ -1,0 +1,165 @@
+#include "master/config/show.h"
+
+#include <glib.h>
+
+#include "master/config/words.h"
+
+#define ANGLE_RANGE .low = -36000, .high = 36000
+
+const char *const model_axis_names[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
+
+static const config_key body_keys[] = {
+    {"name", FIELD(show_body, name), KEY_TEXT, "what cameras and commands call it", "ship", true},
+    {"model", FIELD(show_body, model), KEY_PATH, "its STL, OBJ, glTF, COLLADA or PLY file", "hull.stl", true},
+    {"up", FIELD(show_body, up), KEY_CHOICE, "the model file's up axis", .choices = model_axis_names},
+    {"forward", FIELD(show_body, forward), KEY_CHOICE, "the model file's axis towards the bow",
+     .choices = model_axis_names},
+    {"units", FIELD(show_body, units), KEY_CHOICE, "the model file's unit", .choices = length_unit_names},
+    {"scale", FIELD(show_body, scale), KEY_NUMBER, "a factor on the model's size", "68", .low = 1e-6,
+     .high = 1e6},
+    {"pivot", FIELD(show_body, pivot), KEY_NUMBER, "the model's point that the motion describes",
+     "[70, 0, 7.5]", .count = 3, SHOW_LENGTH_RANGE},
+    {"position", FIELD(show_body, position), KEY_NUMBER, "where it is, in metres", "[20, 5, 0]", .count = 3,
+     SHOW_LENGTH_RANGE},
+    {"attitude", FIELD(show_body, attitude_deg), KEY_NUMBER, "its roll, pitch and yaw in degrees",
+     "[0, 0, 90]", .count = 3, ANGLE_RANGE},
+    {"parent", FIELD(show_body, parent), KEY_TEXT, "the body that carries it", "ship"},
+    {"colour", FIELD(show_body, colour), KEY_COLOUR, "a colour in place of the model's"},
+    {"unlit", FIELD(show_body, unlit), KEY_FLAG, "whether it is drawn without light and shade"},
+    {"motion", FIELD(show_body, motion), KEY_SECTION, "how it moves", "{file: run.dat, format: reef3d}",
+     .section = &motion_section},
+    {0},
+};
+
+static const config_section body_section = {"a body", sizeof(show_body), body_keys,
+                                            .defaults = &(show_body){.scale = 1}};
+
+static bool finish_camera(void *fields, error *error) {
+    const show_camera *camera = fields;
+    if (!!camera->watch + !!camera->follow + !!camera->orbit + !!camera->aboard > 1)
+        return fail_at_key(
+            error, camera, name,
+            "a camera takes one of `watch`, `follow`, `orbit` and `aboard`; remove the others");
+    if (key_given(camera, period_s) && (!camera->orbit || fabs(camera->period_s) < 1e-3))
+        return fail_at_key(error, camera, period_s,
+                           "`period` is the seconds that a camera with `orbit: BODY` takes to go round");
+    return !camera->turn || camera->follow ||
+           fail_at_key(error, camera, turn, "`turn` is for a camera with `follow: BODY`; remove it");
+}
+
+static const config_key camera_keys[] = {
+    {"name", FIELD(show_camera, name), KEY_TEXT, "what the operator calls it", "quay", true},
+    {"position", FIELD(show_camera, position), KEY_NUMBER, "where it is, in metres", "[0, 0, 1.7]",
+     .count = 3, SHOW_LENGTH_RANGE},
+    {"attitude", FIELD(show_camera, attitude_deg), KEY_NUMBER, "its roll, pitch and yaw in degrees",
+     "[0, 0, 90]", .count = 3, ANGLE_RANGE},
+    {"watch", FIELD(show_camera, watch), KEY_TEXT, "the body that it turns to face", "ship"},
+    {"follow", FIELD(show_camera, follow), KEY_TEXT, "the body that it travels with", "ship"},
+    {"orbit", FIELD(show_camera, orbit), KEY_TEXT, "the body that it circles", "ship"},
+    {"aboard", FIELD(show_camera, aboard), KEY_TEXT, "the body that it is fixed to", "ship"},
+    {"turn", FIELD(show_camera, turn), KEY_FLAG, "whether it also follows the body's heading"},
+    {"period", FIELD(show_camera, period_s), KEY_NUMBER, "seconds for one orbit", "60"},
+    {0},
+};
+
+static const config_section camera_section = {"a camera", sizeof(show_camera), camera_keys,
+                                              .finish = finish_camera};
+
+const show_sky show_default_sky = {.visibility_m = 30000, .sun_azimuth_deg = 135, .sun_elevation_deg = 35};
+
+static const config_key sky_keys[] = {
+    {"visibility", FIELD(show_sky, visibility_m), KEY_NUMBER, "how far one sees through the haze, in metres",
+     "30000", .low = 1, .high = 1e7},
+    {"sun_azimuth", FIELD(show_sky, sun_azimuth_deg), KEY_NUMBER, "degrees to the right of +X", "135",
+     ANGLE_RANGE},
+    {"sun_elevation", FIELD(show_sky, sun_elevation_deg), KEY_NUMBER, "degrees above the horizon", "35",
+     .high = 90},
+    {0},
+};
+
+static const config_section sky_section = {"the sky", sizeof(show_sky), sky_keys,
+                                           .defaults = &show_default_sky};
+
+static const config_key sea_keys[] = {
+    {"level", FIELD(show_sea, level), KEY_NUMBER, "world Z of the surface", "0.6", SHOW_LENGTH_RANGE},
+    {"colour", FIELD(show_sea, colour), KEY_COLOUR, "the colour of deep water"},
+    {"clarity", FIELD(show_sea, clarity_m), KEY_NUMBER, "metres of water that dim a hull to about a third",
+     "5", .low = 1e-3, .high = 1e6},
+    {"visibility", FIELD(show_sea, visibility_m), KEY_NUMBER, "how far one sees from under water, in metres",
+     "500", .low = 0.1, .high = 1e6},
+    {"wavelength", FIELD(show_sea, wavelength_m), KEY_NUMBER, "the longest decorative wave, in metres", "14",
+     .low = 0.01, .high = 2000},
+    {"steepness", FIELD(show_sea, steepness), KEY_NUMBER, "0 for a mirror, 1 for a breeze", "1", .high = 4},
+    {0},
+};
+
+static const config_section sea_section = {
+    "the sea", sizeof(show_sea), sea_keys,
+    .defaults =
+        &(show_sea){.colour = {0x0b, 0x3a, 0x4c, 0xff}, .clarity_m = 5, .wavelength_m = 14, .steepness = 1}};
+
+bool show_find_body(const show *show, const char *name, int line, size_t *index, error *error) {
+    for (*index = 0; *index < show->bodies.count; ++*index)
+        if (g_str_equal(show->bodies.items[*index].name, name))
+            return true;
+    g_autofree const char **names = g_new0(const char *, show->bodies.count + 1);
+    for (size_t i = 0; i < show->bodies.count; i++)
+        names[i] = show->bodies.items[i].name;
+    return fail_at(error, show->place.file, line, "there is no body %s; %s", quoted(name).text,
+                   suggest(name, names).text);
+}
+
+static bool check_bodies(const show *show, error *error) {
+    const show_body *bodies = show->bodies.items;
+    size_t parents[SHOW_BODY_LIMIT], first;
+    for (size_t i = 0; i < show->bodies.count; i++) {
+        const show_body *body = &bodies[i];
+        if (show_find_body(show, body->name, 0, &first, error) && first != i)
+            return fail_at_key(error, body, name, "line %d already has a body %s; rename one",
+                               bodies[first].place.line, quoted(body->name).text);
+        parents[i] = SIZE_MAX;
+        if (body->parent && !show_find_body(show, body->parent, key_line(body, parent), &parents[i], error))
+            return false;
+    }
+    for (size_t i = 0; i < show->bodies.count; i++)
+        for (size_t at = parents[i], steps = 0; at != SIZE_MAX && steps < show->bodies.count;
+             at = parents[at], steps++)
+            if (at == i)
+                return fail_at_key(error, &bodies[i], parent, "%s would carry itself; remove a `parent`",
+                                   quoted(bodies[i].name).text);
+    return true;
+}
+
+static bool finish_show(void *fields, error *error) {
+    const show *show = fields;
+    if (show->bodies.count > SHOW_BODY_LIMIT)
+        return fail_at_key(error, show, bodies, "more bodies than the limit of %d", SHOW_BODY_LIMIT);
+    if (show->cameras.count > SHOW_CAMERA_LIMIT)
+        return fail_at_key(error, show, cameras, "more cameras than the limit of %d", SHOW_CAMERA_LIMIT);
+    if (fabs(show->origin_deg[0]) > 90)
+        return fail_at_key(error, show, origin_deg, "`origin` is [latitude, longitude], in that order");
+    for (size_t i = 0; i < show->cameras.count; i++) {
+        const show_camera *camera = &show->cameras.items[i];
+        for (const show_camera *other = show->cameras.items; other < camera; other++)
+            if (g_str_equal(other->name, camera->name))
+                return fail_at_key(error, camera, name, "line %d already has a camera %s; rename one",
+                                   other->place.line, quoted(camera->name).text);
+    }
+    return check_bodies(show, error);
+}
+
+static const config_key show_keys[] = {
+    {"bodies", FIELD(show, bodies), KEY_SECTION, "the things to draw", "[{name: ship, model: hull.stl}]",
+     .list = true, .section = &body_section},
+    {"cameras", FIELD(show, cameras), KEY_SECTION, "the points of view", "[{name: chase, follow: ship}]",
+     .list = true, .section = &camera_section},
+    {"background", FIELD(show, background), KEY_COLOUR, "the colour where there is no sky or sea"},
+    {"sky", FIELD(show, sky), KEY_SECTION, "the sky, with sun and haze", "{}", .section = &sky_section},
+    {"sea", FIELD(show, sea), KEY_SECTION, "the sea", "{level: 0}", .section = &sea_section},
+    {"origin", FIELD(show, origin_deg), KEY_NUMBER, "latitude and longitude of the world's origin",
+     "[59.4, 5.25]", .count = 2, .low = -360, .high = 360},
+    {0},
+};
+
+const config_section show_section = {"a show", sizeof(show), show_keys, &(show){.background = {.a = 0xff}},
+                                     finish_show};

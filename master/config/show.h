@@ -1,0 +1,73 @@
+/* The show file (docs/shows.md), as it is written. Nothing that it names has been opened yet. */
+#pragma once
+
+#include "common/space.h"
+#include "master/config/config.h"
+#include "master/config/motion.h"
+
+#define SHOW_BODY_LIMIT 1000
+#define SHOW_CAMERA_LIMIT 1000
+#define SHOW_LENGTH_RANGE .low = -1e9, .high = 1e9
+
+typedef enum model_axis {
+    AXIS_X,
+    AXIS_Y,
+    AXIS_Z,
+    AXIS_MINUS_X,
+    AXIS_MINUS_Y,
+    AXIS_MINUS_Z,
+} model_axis;
+
+extern const char *const model_axis_names[];
+
+typedef struct show_body {
+    config_place place;
+    const char *name, *model, *parent;
+    model_axis up, forward;
+    int units; /* among length_unit_names */
+    double scale;
+    dvec3 pivot; /* in the model file's own axes and units */
+    dvec3 position, attitude_deg;
+    colour colour;
+    bool unlit;
+    const show_motion *motion;
+} show_body;
+
+typedef struct show_camera {
+    config_place place;
+    const char *name;
+    const char *watch, *follow, *orbit, *aboard; /* bodies; at most one is given */
+    dvec3 position, attitude_deg;
+    bool turn;
+    double period_s;
+} show_camera;
+
+typedef struct show_sky {
+    config_place place;
+    double visibility_m, sun_azimuth_deg, sun_elevation_deg;
+} show_sky;
+
+typedef struct show_sea {
+    config_place place;
+    double level, clarity_m, visibility_m, wavelength_m, steepness;
+    colour colour;
+} show_sea;
+
+typedef struct show {
+    config_place place;
+    CONFIG_LIST(show_body) bodies;
+    CONFIG_LIST(show_camera) cameras;
+    colour background;
+    const show_sky *sky;
+    const show_sea *sea;
+    double origin_deg[2]; /* latitude and longitude of the world's origin */
+} show;
+
+/* For config_read(). Names are unique, every body that is named exists, and parents form no loop. */
+extern const config_section show_section;
+
+/* Also places the sun of a show with no sky. */
+extern const show_sky show_default_sky;
+
+/* Finds the body that a key on `line` names, or fails with the names that there are. */
+bool show_find_body(const show *show, const char *name, int line, size_t *index, error *error);

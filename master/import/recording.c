@@ -1,0 +1,268 @@
+#include "master/import/recording.h"
+
+#include <math.h>
+
+#include "common/memory.h"
+#include "master/import/run_files.h"
+#include "master/import/timeline.h"
+
+/* Seconds since 1970 reach this in the year 5138, so a larger time is in a smaller unit. */
+#define EPOCH_SECONDS_LIMIT 1e11
+
+struct recording {
+    show_motion keys;
+    const format *format;
+    intake *intake;
+    GPtrArray *tables;
+};
+
+static const char *const time_names[] = {"time", "t", "timestamp", NULL};
+
+static GPtrArray *header_hints(const show_motion *keys) {
+    GPtrArray *hints = g_ptr_array_new_null_terminated(16, NULL, true);
+    for (const config_key *key = motion_section.keys; key->name; key++)
+        for (size_t i = 0; key->type == KEY_COLUMN && i < MAX(key->count, 1); i++) {
+            const config_column *column = (const config_column *)((const char *)keys + key->offset) + i;
+            if (column->name)
+                g_ptr_array_add(hints, (char *)column->name);
+        }
+    for (size_t i = 0; time_names[i]; i++)
+        g_ptr_array_add(hints, (char *)time_names[i]);
+    format_add_hints(keys->format, hints);
+    return hints;
+}
+
+static bool open_tables(recording *recording, error *error) {
+    const show_motion *keys = &recording->keys;
+    g_autoptr(GPtrArray) paths = run_files(keys, recording->intake, error);
+    g_autoptr(GPtrArray) hints = header_hints(keys);
+    const table_options options = {
+        .hints = (const char *const *)hints->pdata,
+        .missing = keys->missing.items,
+        .missing_count = keys->missing.count,
+        .decimal = !key_given(keys, decimal) ? MARK_NONE : (keys->decimal ? MARK_COMMA : MARK_POINT)};
+    for (guint i = 0; paths && i < paths->len; i++) {
+        table *table = table_open(paths->pdata[i], &options, error);
+        if (!table)
+            return false;
+        g_ptr_array_add(recording->tables, table);
+        intake_add_file(recording->intake, paths->pdata[i]);
+    }
+    return paths;
+}
+
+static bool find_time(recording *recording, error *error) {
+    show_motion *keys = &recording->keys;
+    const table *table = recording_table(recording, 0);
+    size_t column;
+    for (size_t i = 0; time_names[i] && !column_is_named(&keys->time); i++) {
+        const config_column usual = {time_names[i], 0, keys->place.file, keys->place.line};
+        if (table_find(table, &usual, &column, error))
+            keys->time = usual;
+    }
+    return column_is_named(&keys->time) ||
+           fail_at_key(error, keys, time, "say which column of %s holds the time, as in `time: 1`",
+                       table_path(table));
+}
+
+recording *recording_open(const show_motion *keys, intake *intake, error *error) {
+    recording *recording = allocate(1, sizeof *recording);
+    *recording = (struct recording){.keys = *keys,
+                                    .intake = intake,
+                                    .tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free)};
+    if (open_tables(recording, error)) {
+        const table *table = recording_table(recording, 0);
+        recording->format = format_for(keys->format, table);
+        if (format_apply(recording->format, table, &recording->keys, intake, error) &&
+            find_time(recording, error))
+            return recording;
+    }
+    recording_free(recording);
+    return NULL;
+}
+
+void recording_free(recording *recording) {
+    if (recording)
+        g_ptr_array_unref(recording->tables);
+    free(recording);
+}
+
+const show_motion *recording_keys(const recording *recording) {
+    return &recording->keys;
+}
+
+const format *recording_format(const recording *recording) {
+    return recording->format;
+}
+
+intake *recording_intake(const recording *recording) {
+    return recording->intake;
+}
+
+size_t recording_table_count(const recording *recording) {
+    return recording->tables->len;
+}
+
+const table *recording_table(const recording *recording, size_t index) {
+    return recording->tables->pdata[index];
+}
+
+const unit *recording_unit(const recording *recording, const heading *heading, quantity quantity,
+                           error *error) {
+    const show_motion *keys = &recording->keys;
+    const struct {
+        const char *key, *const *names, *fallback;
+        const int *choice;
+    } *rule = &(__typeof__(*rule)[]){
+        [QUANTITY_TIME] = {"time_unit", time_unit_names, "s", &keys->time_unit},
+        [QUANTITY_LENGTH] = {"lengths", length_unit_names, "m", &keys->lengths},
+        [QUANTITY_ANGLE] = {"angles", angle_unit_names, recording->format->angles, &keys->angles}}[quantity];
+    const char *file = keys->place.file, *path = table_path(recording_table(recording, 0));
+    const int line = config_key_line(&keys->place, rule->choice);
+    const unit *chosen = line ? unit_find(rule->names[*rule->choice]) : NULL;
+    const unit *stated = unit_find(heading->unit);
+    stated = stated && stated->quantity == quantity ? stated : NULL;
+
+    if (chosen && stated && chosen != stated)
+        fail_at(error, file, line, "`%s` is %s, but %s gives %s in %s; correct the one that is wrong",
+                rule->key, chosen->name, path, quoted(heading->name).text, stated->name);
+    else if (chosen || stated)
+        return chosen ? chosen : stated;
+    else if (*heading->unit && !heading->is_suffix)
+        fail_at(error, file, keys->place.line,
+                "%s gives %s in %s; if that is the right column, add `%s:` with %s to the motion", path,
+                quoted(heading->name).text, quoted(heading->unit).text, rule->key,
+                alternatives(rule->names).text);
+    else if (rule->fallback)
+        return unit_find(rule->fallback);
+    else
+        fail_at(
+            error, file, keys->place.line,
+            "%s does not say what unit its angles are in; add `angles: degrees` or `angles: radians` to the "
+            "motion",
+            path);
+    return NULL;
+}
+
+static bool find_signed(const table *table, const config_column *wanted, size_t *column, bool *negated,
+                        error *error) {
+    config_column plain = *wanted;
+    *negated = plain.name && *plain.name == '-' && !table_find(table, &plain, column, error);
+    if (*negated)
+        plain.name++;
+    return table_find(table, &plain, column, error);
+}
+
+static bool read_table(const recording *recording, uint32_t file, const config_column *wanted,
+                       table_rows *rows, extract *extract, error *error) {
+    const table *table = recording_table(recording, file);
+    g_autofree bool *negated = allocate(rows->width, sizeof *negated);
+    for (size_t i = 0; i < rows->width; i++) {
+        if (!find_signed(table, i ? &wanted[i - 1] : &recording->keys.time, &extract->columns[i], &negated[i],
+                         error))
+            return false;
+        const heading *heading = table_heading(table, extract->columns[i]);
+        if (file == 0)
+            extract->headings[i] = heading;
+        if (!g_str_equal(heading->unit, extract->headings[i]->unit) ||
+            format_for(recording->keys.format, table) != recording->format)
+            return fail_at(error, table_path(table), 1,
+                           "its units are not those of %s; convert one of the files",
+                           table_path(recording_table(recording, 0)));
+    }
+
+    const size_t first = rows->count;
+    if (!table_read(table, extract->columns, file, rows, recording->intake, error))
+        return false;
+    for (size_t i = 0; i < rows->width; i++)
+        for (size_t row = first; negated[i] && row < rows->count; row++)
+            rows->values[row * rows->width + i] *= -1;
+    return true;
+}
+
+static bool convert_times(const recording *recording, const table_rows *rows, extract *extract,
+                          error *error) {
+    const show_motion *keys = &recording->keys;
+    const unit *unit = unit_find("s");
+    if (!rows->has_dates && !rows->has_clock) {
+        unit = extract->time_unit = recording_unit(recording, extract->headings[0], QUANTITY_TIME, error);
+        if (!unit)
+            return false;
+    }
+    const double zero_s = rows->has_dates ? recording->intake->date_zero_s : 0, scale = sqrt(keys->froude);
+    for (size_t i = 0; i < rows->count; i++) {
+        double *time = &rows->values[i * rows->width];
+        const double seconds = unit_apply(unit, *time);
+        if (fabs(seconds) > EPOCH_SECONDS_LIMIT && !rows->has_dates)
+            return fail_at_row(
+                error, recording, rows->origins[i],
+                "the time %.17g is too large to be in %s; add `time_unit:` with ms, us or ns to "
+                "the motion",
+                *time, unit->name);
+        *time = (seconds - zero_s) * scale + keys->time_offset_s;
+    }
+    return true;
+}
+
+/* Drops the rows that lack a value, marking the row before. */
+static void drop_incomplete(table_rows *rows, extract *extract) {
+    bool *dropped_after = extract->samples.gap_after = allocate(rows->count, sizeof(bool));
+    size_t kept = 0;
+    for (size_t row = 0; row < rows->count; row++) {
+        bool is_whole = true;
+        for (size_t i = 0; i < rows->width; i++)
+            is_whole &= !isnan(rows->values[row * rows->width + i]);
+        if (is_whole)
+            timeline_move_row(rows, kept++, row);
+        else if (kept)
+            dropped_after[kept - 1] = true;
+    }
+    extract->incomplete_rows = rows->count - kept;
+    rows->count = kept;
+}
+
+static bool read_rows(const recording *recording, const config_column *columns, table_rows *rows,
+                      extract *extract, error *error) {
+    const show_motion *keys = &recording->keys;
+    for (uint32_t file = 0; file < recording->tables->len; file++)
+        if (!read_table(recording, file, columns, rows, extract, error))
+            return false;
+    if (!convert_times(recording, rows, extract, error))
+        return false;
+
+    const size_t read = rows->count;
+    const bool restarts = recording->format->restarts && !key_given(keys, overlap);
+    size_t stumble;
+    if (!timeline_order(rows, restarts ? OVERLAP_LATER : keys->overlap, keys->format != FORMAT_TABLE,
+                        &stumble))
+        return fail_at_row(
+            error, recording, rows->origins[stumble],
+            "the time here is not later than the time above it; add `overlap: later` to the motion "
+            "if the run was restarted, or `overlap: sort` if its rows are out of order");
+    extract->replaced_rows = read - rows->count;
+    drop_incomplete(rows, extract);
+    return rows->count || fail_at(error, table_path(recording_table(recording, 0)), 1,
+                                  "no row has a value in every column that is used; check the columns");
+}
+
+bool recording_read(const recording *recording, const config_column *columns, size_t count, extract *extract,
+                    error *error) {
+    table_rows rows = {.width = count + 1};
+    *extract = (struct extract){.headings = allocate(rows.width, sizeof(heading *)),
+                                .columns = allocate(rows.width, sizeof(size_t))};
+    const bool done = read_rows(recording, columns, &rows, extract, error);
+    extract->samples = (samples){rows.count, rows.width, rows.values, extract->samples.gap_after};
+    extract->origins = rows.origins;
+    extract->has_dates = rows.has_dates;
+    extract->has_decimal_commas = rows.has_decimal_commas;
+    extract->prose_lines = rows.skipped;
+    if (done)
+        samples_find_gaps(&extract->samples, key_given(&recording->keys, gap_s) ? recording->keys.gap_s : -1);
+    return done;
+}
+
+void extract_clear(extract *extract) {
+    samples_clear(&extract->samples);
+    free(extract->origins), free(extract->headings), free(extract->columns);
+    *extract = (struct extract){0};
+}

@@ -1,0 +1,128 @@
+#include "master/play/audit.h"
+
+#include "master/import/rotation.h"
+#include "master/play/framing.h"
+
+/* A towing-tank model is longer than the first, and any ship shorter than the second. */
+#define SHORTEST_HULL_M 0.35
+#define LONGEST_HULL_M 1000
+#define END_SHARE 0.12 /* of a hull's length */
+
+static dvec3 size_of(const body *body) {
+    return dvec3_sub(body->high, body->low);
+}
+
+/* Cargo, buoys, quays and terrain may have any size and height. */
+static bool is_vessel(const cast *cast, const body *body) {
+    return !body->parent && (body->track || (cast->count == 1 && cast->show->sea));
+}
+
+double audit_draught(const cast *cast, const body *body, dvec3 keel) {
+    return cast->show->sea->level -
+           pose_apply(body_pose_at(body, cast->start), dvec3_sub(keel, body->pivot)).z;
+}
+
+static void audit_size(const body *body, intake *intake) {
+    const dvec3 size = size_of(body);
+    const double length = fmax(size.x, fmax(size.y, size.z));
+    const phrase name = quoted(body->keys->name);
+    if (length < SHORTEST_HULL_M || length > LONGEST_HULL_M)
+        warn_at_key(intake, body->keys, model,
+                    "%s is %s%.4g m long; if that is not its size, set the model's `units` or `scale`",
+                    name.text, length < 1 ? "only " : "", length);
+    else if (size.y > 2.5 * size.x && size.y > 2.5 * size.z && !key_given(body->keys, forward))
+        warn_at_key(
+            intake, body->keys, model,
+            "%s is %.4g m wide and only %.4g m long; if its bow is not along the model's x, set `forward`",
+            name.text, size.y, size.x);
+}
+
+static void audit_pivot(const cast *cast, const body *body, intake *intake) {
+    if (!body->track || !body->track->has_rotation)
+        return;
+    const dvec3 size = size_of(body), middle = body_middle(body);
+    const bool is_outside =
+        fabs(middle.x) > 0.6 * size.x || fabs(middle.y) > 0.6 * fmax(size.y, 0.1 * size.x);
+    const bool is_at_end = size.x > 2 * size.y && fabs(middle.x) > (0.5 - END_SHARE) * size.x;
+    if (is_outside || is_at_end)
+        warn_at_key(
+            intake, body->keys, pivot,
+            "the pivot of %s is %s, %.4g m from its middle; set `pivot` to the model's point that the motion "
+            "describes, which is usually the centre of gravity",
+            quoted(body->keys->name).text, is_outside ? "outside the hull" : "at one end of the hull",
+            hypot(middle.x, middle.y));
+
+    const double turned_deg = degrees(2 * acos(fmin(fabs(track_sample(body->track, 0).rotation.w), 1)));
+    if (recording_format(body->recording)->starts_in_place && !key_given(body->keys, pivot) && turned_deg > 5)
+        warn_at_key(intake, body->keys, motion,
+                    "%s has turned %.0f° by its first row, at %g s, so that row may not be where its model "
+                    "was drawn; "
+                    "set `pivot` to the centre of gravity in the model",
+                    quoted(body->keys->name).text, turned_deg, cast->start);
+}
+
+static void audit_flotation(const cast *cast, const body *body, intake *intake) {
+    const pose pose = body_pose_at(body, cast->start);
+    double bottom = INFINITY;
+    for (unsigned corner = 0; corner < 8; corner++)
+        bottom = fmin(bottom, pose_apply(pose, body_corner(body, corner)).z);
+    const double clearance = bottom - cast->show->sea->level;
+    if (clearance > -0.005 * size_of(body).z)
+        warn_at_key(
+            intake, body->keys, position,
+            "%s starts in the air, with its lowest point %.3g m above the sea; set the sea's `level`, or the "
+            "body's `pivot` or `position`",
+            quoted(body->keys->name).text, fmax(clearance, 0));
+}
+
+/* Bodies that never play together usually have clocks with different zeroes. */
+static void audit_span(const cast *cast, const body *body, intake *intake) {
+    const samples *own = &body->track->samples;
+    for (const struct body *other = cast->bodies; other < body; other++)
+        if (other->track && samples_start(own) <= samples_end(&other->track->samples) &&
+            samples_end(own) >= samples_start(&other->track->samples))
+            return;
+    for (const struct body *other = cast->bodies; other < body; other++)
+        if (other->track) {
+            warn_at_key(intake, body->keys, motion,
+                        "the motion of %s, from %.15g s to %.15g s, shares no time with that of %s; line "
+                        "them up with "
+                        "`time_offset`",
+                        quoted(body->keys->name).text, samples_start(own), samples_end(own),
+                        quoted(other->keys->name).text);
+            return;
+        }
+}
+
+void audit_bodies(const cast *cast, intake *intake) {
+    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
+        if (body->track)
+            audit_span(cast, body, intake);
+        if (!is_vessel(cast, body))
+            continue;
+        audit_size(body, intake);
+        audit_pivot(cast, body, intake);
+        if (cast->show->sea)
+            audit_flotation(cast, body, intake);
+    }
+}
+
+static bool is_on_screen(const camera *camera, const body *body, double time, const rig *rig) {
+    const pose eye = camera_pose_at(camera, time);
+    const dvec3 middle = pose_apply(body_pose_at(body, time), body_middle(body));
+    return framing_sees(rig, dquat_rotate(dquat_inverse(eye.rotation), dvec3_sub(middle, eye.position)));
+}
+
+void audit_cameras(const cast *cast, const camera *cameras, size_t count, const rig *rig, intake *intake) {
+    for (const camera *camera = cameras; camera < cameras + count; camera++)
+        for (size_t i = 0; camera->keys && camera->kind->keeps_body_in_view && i < FRAMING_MOMENTS; i++)
+            if (!is_on_screen(camera, camera->body, framing_moment(cast, i), rig)) {
+                warn_at_key(
+                    intake, camera->keys, position,
+                    "%s leaves the screen of camera %s at %.6g s; move the camera farther out or lower, or "
+                    "remove its `position` to have it framed",
+                    quoted(camera->body->keys->name).text, quoted(camera->name).text,
+                    framing_moment(cast, i));
+                break;
+            }
+}

@@ -1,0 +1,155 @@
+#include "master/play/cast.h"
+
+#include "common/memory.h"
+#include "master/compile/model_cache.h"
+#include "master/import/rotation.h"
+
+static bool read_motion(body *body, intake *intake, error *error) {
+    if (!body->keys->motion)
+        return true;
+    body->recording = recording_open(body->keys->motion, intake, error);
+    body->track = body->recording ? track_read(body->recording, error) : NULL;
+    return body->track;
+}
+
+/* Dates count from the earliest of them all, which is known only once every track is read. */
+static void zero_dates(cast *cast, intake *intake) {
+    double earliest = INFINITY;
+    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+        if (body->track && body->track->has_dates)
+            earliest =
+                fmin(earliest, (samples_start(&body->track->samples) - body->keys->motion->time_offset_s) /
+                                   sqrt(body->keys->motion->froude));
+    intake->date_zero_s = isfinite(earliest) ? earliest : 0;
+    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+        for (size_t i = 0; body->track && body->track->has_dates && i < body->track->samples.count; i++)
+            *samples_row(&body->track->samples, i) -= earliest * sqrt(body->keys->motion->froude);
+}
+
+static void find_span(cast *cast) {
+    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
+        if (!body->track)
+            continue;
+        const samples *samples = &body->track->samples;
+        cast->start = cast->has_motion ? fmin(cast->start, samples_start(samples)) : samples_start(samples);
+        cast->end = cast->has_motion ? fmax(cast->end, samples_end(samples)) : samples_end(samples);
+        cast->has_motion = true;
+        if (body->track->is_geographic)
+            cast->north = (dvec3){0, 1, 0};
+    }
+}
+
+static bool starts_in_place(const body *body) {
+    return body->recording && recording_format(body->recording)->starts_in_place;
+}
+
+static bool load_model(const cast *cast, body *body, pack_builder *pack, intake *intake, error *error) {
+    const show_body *keys = body->keys;
+    body->settings = model_settings_of(keys);
+    body->settings.assumes_z_up = starts_in_place(body);
+    if (starts_in_place(body) && !key_given(keys, scale))
+        body->settings.scale = keys->motion->froude;
+
+    for (const struct body *other = cast->bodies; other < body; other++)
+        if (g_str_equal(other->keys->model, keys->model) &&
+            model_settings_equal(&other->settings, &body->settings)) {
+            body->facts = other->facts, body->model = other->model;
+            return true;
+        }
+    bundle compiled = {0};
+    if (!model_cache_load(keys->model, &body->settings, &body->facts, pack ? &compiled : NULL, intake, error))
+        return fail_within(error, "%s:%d: ", keys->place.file, key_line(keys, model));
+    body->model = pack ? pack_add_model(pack, &compiled) : 0;
+    return true;
+}
+
+static void place(body *body) {
+    const show_body *keys = body->keys;
+    body->pivot = model_facts_point(&body->facts, keys->pivot);
+    if (starts_in_place(body) && !key_given(keys, pivot))
+        body->pivot =
+            dvec3_scale(track_sample(body->track, 0).position, body->settings.scale / keys->motion->froude);
+    body->low = dvec3_sub(body->facts.low, body->pivot);
+    body->high = dvec3_sub(body->facts.high, body->pivot);
+
+    /* Displacements start from where the model is drawn, unless the show says where. */
+    const bool rests_as_drawn = body->recording && !key_given(keys, position) &&
+                                recording_keys(body->recording)->positions == POSITIONS_DISPLACEMENTS;
+    body->placement =
+        (pose){rests_as_drawn ? body->pivot : keys->position, rotation_from_attitude(keys->attitude_deg)};
+}
+
+bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake, error *error) {
+    *cast = (struct cast){.show = show,
+                          .count = show->bodies.count,
+                          .bodies = allocate(show->bodies.count, sizeof(body)),
+                          .north = {1, 0, 0}};
+    intake->has_origin = key_given(show, origin_deg);
+    memcpy(intake->origin_deg, show->origin_deg, sizeof intake->origin_deg);
+    for (size_t i = 0; i < cast->count; i++)
+        cast->bodies[i].keys = &show->bodies.items[i];
+
+    for (body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
+        body->parent = body->keys->parent ? cast_find(cast, body->keys->parent, 0, error) : NULL;
+        if (!read_motion(body, intake, error) || !load_model(cast, body, pack, intake, error))
+            return false;
+        place(body);
+    }
+    zero_dates(cast, intake);
+    find_span(cast);
+    return true;
+}
+
+void cast_close_files(cast *cast) {
+    for (size_t i = 0; i < cast->count; i++)
+        g_clear_pointer(&cast->bodies[i].recording, recording_free);
+}
+
+void cast_clear(cast *cast) {
+    cast_close_files(cast);
+    for (size_t i = 0; i < cast->count; i++)
+        track_free(cast->bodies[i].track);
+    free(cast->bodies);
+    *cast = (struct cast){0};
+}
+
+const body *cast_find(const cast *cast, const char *name, int line, error *error) {
+    size_t index;
+    return show_find_body(cast->show, name, line, &index, error) ? &cast->bodies[index] : NULL;
+}
+
+pose body_pose_at(const body *body, double show_time) {
+    const pose own =
+        body->track ? pose_mul(body->placement, track_pose_at(body->track, show_time)) : body->placement;
+    return body->parent ? pose_mul(body_pose_at(body->parent, show_time), own) : own;
+}
+
+bool body_moves(const body *body) {
+    return body->track || (body->parent && body_moves(body->parent));
+}
+
+dvec3 body_point(const body *body, dvec3 in_model_file) {
+    return dvec3_sub(model_facts_point(&body->facts, in_model_file), body->pivot);
+}
+
+dvec3 body_corner(const body *body, unsigned corner) {
+    return (dvec3){corner & 1 ? body->high.x : body->low.x, corner & 2 ? body->high.y : body->low.y,
+                   corner & 4 ? body->high.z : body->low.z};
+}
+
+dvec3 body_middle(const body *body) {
+    return dvec3_lerp(body->low, body->high, 0.5);
+}
+
+double body_radius(const body *body) {
+    return dvec3_length(dvec3_sub(body->high, body->low)) / 2;
+}
+
+coverage body_coverage(const body *body, double show_time) {
+    return body->track ? samples_coverage(&body->track->samples, show_time) : DATA_PRESENT;
+}
+
+coverage body_notice(const body *body, double show_time) {
+    const bool opts_out = body->track && body->keys->motion->when_missing == MISSING_HOLD;
+    return opts_out ? DATA_PRESENT : body_coverage(body, show_time);
+}

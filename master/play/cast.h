@@ -1,0 +1,61 @@
+/* A show's bodies, with their models measured and their motions read. A body's own frame has its pivot at the
+ * origin, X forward and Z up, in metres. Once loaded it is immutable, and sampling allocates nothing. */
+#pragma once
+
+#include "master/compile/pack.h"
+#include "master/import/model_file.h"
+#include "master/import/track.h"
+
+typedef struct body {
+    const show_body *keys;
+    const struct body *parent; /* or NULL */
+    track *track;              /* NULL if it has no motion of its own */
+    recording *recording;      /* for series_read(); NULL with no motion, and after cast_close_files() */
+    pose placement;            /* in the parent's frame or the world, of the frame that its track moves in */
+
+    model_settings settings;
+    model_facts facts;
+    uint32_t model;  /* in the pack */
+    dvec3 pivot;     /* in the coordinates of `facts` */
+    dvec3 low, high; /* its bounds, in its own frame */
+} body;
+
+typedef struct cast {
+    const show *show;
+    size_t count;
+    body *bodies; /* in the show's order */
+    bool has_motion;
+    double start, end; /* the earliest and latest sample; both 0 with no motion */
+    dvec3 north;       /* +Y if any motion is geographic, else +X */
+} cast;
+
+/* Adds the models to `pack`, or only measures them if that is NULL. The show must outlast the cast, and the
+ * intake its recordings. Either way, the caller clears the cast. */
+bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake, error *error);
+
+/* Frees the recordings, which hold whole files. */
+void cast_close_files(cast *cast);
+void cast_clear(cast *cast);
+
+/* The body that a key on `line` of the show names, or NULL with the names that there are. */
+const body *cast_find(const cast *cast, const char *name, int line, error *error);
+
+/* World from body, through its parents. */
+pose body_pose_at(const body *body, double show_time);
+
+/* Whether it or a parent has a motion. */
+bool body_moves(const body *body);
+
+/* A point in the model file's own axes and units, as `pivot` is written, in the body's frame. */
+dvec3 body_point(const body *body, dvec3 in_model_file);
+
+/* One of the 8 corners of its bounds, the middle of them, and half their diagonal. */
+dvec3 body_corner(const body *body, unsigned corner);
+dvec3 body_middle(const body *body);
+double body_radius(const body *body);
+
+/* Whether its own motion has data at that time. A body with no motion always has. */
+coverage body_coverage(const body *body, double show_time);
+
+/* As body_coverage(), but DATA_PRESENT where the show opts out of the notice with `when_missing: hold`. */
+coverage body_notice(const body *body, double show_time);

@@ -1,0 +1,9 @@
+/* What a production is made of, for `check`, which reports on it. */
+#pragma once
+
+#include "master/play/camera.h"
+#include "master/play/production.h"
+#include "master/play/script.h"
+
+const script *production_script(const production *production);
+const camera *production_camera(const production *production, size_t camera);

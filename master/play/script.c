@@ -1,0 +1,30 @@
+#include "master/play/script.h"
+
+#include "master/play/audit.h"
+
+bool script_load(script *script, config *config, pack_builder *pack, error *error) {
+    *script = (struct script){.config = config, .intake = intake_make()};
+    if (!config)
+        return false;
+    script->show = config_root(config);
+    intake_add_file(&script->intake, script->show->place.file);
+    if (!cast_load(&script->cast, script->show, pack, &script->intake, error))
+        return false;
+    audit_bodies(&script->cast, &script->intake);
+    return true;
+}
+
+void script_clear(script *script) {
+    cast_clear(&script->cast);
+    intake_clear(&script->intake);
+    g_clear_pointer(&script->config, config_free);
+}
+
+const body *script_read_body(script *script, const char *show_path, const char *name, error *error) {
+    if (!script_load(script, config_read(show_path, &show_section, error), NULL, error))
+        return NULL;
+    const body *body = cast_find(&script->cast, name, 0, error);
+    if (body)
+        intake_log_warnings(&script->intake);
+    return body;
+}
