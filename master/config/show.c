@@ -111,7 +111,7 @@ bool show_find_body(const show *show, const char *name, int line, size_t *index,
 
 static bool check_bodies(const show *show, error *error) {
     const show_body *bodies = show->bodies.items;
-    size_t parents[SHOW_BODY_LIMIT], first;
+    size_t parents[SHOW_BODY_LIMIT] = {0}, first;
     for (size_t i = 0; i < show->bodies.count; i++) {
         const show_body *body = &bodies[i];
         if (show_find_body(show, body->name, 0, &first, error) && first != i)

@@ -24,9 +24,10 @@ static bool scale_exactly(uint64_t digits, long exponent, double *number) {
     static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
                                          1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
                                          1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-    if (LDBL_MANT_DIG < 64 || labs(exponent) >= (long)COUNT_OF(powers))
+    const size_t power = (size_t)labs(exponent);
+    if (LDBL_MANT_DIG < 64 || power >= COUNT_OF(powers))
         return false;
-    const long double wide = exponent < 0 ? digits / powers[-exponent] : digits * powers[exponent];
+    const long double wide = exponent < 0 ? digits / powers[power] : digits * powers[power];
     *number = (double)wide;
     /* Rounding twice can only go wrong from exactly halfway between two doubles. */
     const long double mirrored = wide + (wide - *number);

@@ -17,13 +17,17 @@ static const char *last_bracket(const char *text) {
     return g_str_has_suffix(text, "]") ? strrchr(text, '[') : NULL;
 }
 
-static char *without_brackets(const char *text) {
-    char *inner = last_bracket(text) == text ? g_strndup(text + 1, strlen(text) - 2) : g_strdup(text);
+static bool is_bracketed(const char *text) {
+    return *text && last_bracket(text) == text;
+}
+
+static __attribute__((nonnull)) char *without_brackets(const char *text) {
+    char *inner = is_bracketed(text) ? g_strndup(text + 1, strlen(text) - 2) : g_strdup(text);
     return g_strstrip(inner);
 }
 
 bool heading_is_unit(const char *text) {
-    return last_bracket(text) == text || unit_find(text);
+    return is_bracketed(text) || unit_find(text);
 }
 
 /* Where the unit starts in "x (mm)", "x_mm", "x/mm" or "roll°", or else the end. */

@@ -88,7 +88,7 @@ const char *production_camera_name(const production *production, size_t camera) 
 }
 
 bool production_find_camera(const production *production, const char *name, size_t *camera, error *error) {
-    g_autofree const char **names = g_new0(const char *, production->camera_count + 1);
+    const char *names[SHOW_CAMERA_LIMIT + 1] = {0};
     for (size_t i = 0; i < production->camera_count; i++) {
         names[i] = production->cameras[i].name;
         if (g_str_equal(names[i], name)) {
