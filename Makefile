@@ -38,7 +38,7 @@ SHADERS := $(call find,slave tests,*.glsl)
 SOURCES := $(call find,common master slave tests configs,*.c)
 HEADERS := $(call find,common master slave tests configs,*.h)
 SCRIPTS := .ci/run packaging/install-packages $(call find,tests configs,*.sh)
-TEST_SOURCES := $(filter-out tests/bench/% tests/fuzz/%,$(filter tests/%,$(SOURCES)))
+TEST_SOURCES := $(filter-out tests/bench/% tests/fuzz/% tests/stunts/%,$(filter tests/%,$(SOURCES)))
 BENCH ?= $(notdir $(patsubst %/,%,$(wildcard tests/bench/*/)))
 FILES ?= $(SOURCES) $(HEADERS)
 
@@ -46,6 +46,7 @@ COMMON := $(BUILD)/lib/common.a
 MASTER := $(BUILD)/lib/master.a
 SLAVE := $(BUILD)/lib/slave.a
 PROGRAMS := $(BUILD)/bin/cyclorama $(BUILD)/bin/cyclorama-slave
+STUNTS := $(BUILD)/tests/bare-slave $(BUILD)/tests/faults.so
 
 # The goals that people type install what is missing, then do their work in a second, parallel make.
 .PHONY: all test bench lint format clean programs tests benchmarks tidy
@@ -76,7 +77,7 @@ clean:
 	rm -rf build
 
 programs: $(PROGRAMS)
-tests: $(BUILD)/tests/run
+tests: $(BUILD)/tests/run $(STUNTS)
 benchmarks: $(addprefix $(BUILD)/bench/,$(BENCH))
 tidy: $(patsubst %,build/tidy/%.passed,$(filter %.c,$(FILES)))
 
@@ -98,6 +99,14 @@ $(BUILD)/bin/cyclorama-slave: $(call objects,slave/main.c) $(SLAVE) $(COMMON)
 $(BUILD)/tests/run: $(call objects,$(TEST_SOURCES)) $(MASTER) $(SLAVE) $(COMMON)
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) -lcriterion $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
+
+$(BUILD)/tests/bare-slave: $(call objects,tests/stunts/bare_slave.c tests/cluster/scanner.c) $(SLAVE) $(COMMON)
+	@mkdir -p $(@D) && echo "link $@"
+	@$(LINK) $(COMMON_LIBS)
+
+$(BUILD)/tests/faults.so: tests/stunts/faults.c
+	@mkdir -p $(@D) && echo "link $@"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -shared -fPIC -o $@ $< -lm
 
 # Each folder of tests/bench is one program. Files beside those folders are shared by all.
 .SECONDEXPANSION:

@@ -96,6 +96,8 @@ bool invocation_parse(invocation *invocation, const command *command, char **arg
     if (invocation->wants_help)
         return true;
 
+    const bool waived = command->instead_of_operands && option_flag(invocation, command->instead_of_operands);
+    const size_t wanted = waived ? 0 : operand_count(command);
     size_t count = 0;
     bool only_operands = false;
     for (char **argument = rest + 1; *argument; argument++) {
@@ -103,12 +105,12 @@ bool invocation_parse(invocation *invocation, const command *command, char **arg
             only_operands = true;
         else if (!only_operands && **argument == '-')
             return refuse_option(command, *argument, error);
-        else if (count == operand_count(command))
+        else if (count == wanted)
             return fail(error, "'%s' is one argument too many", *argument);
         else
             invocation->operands[count++] = g_strdup(*argument);
     }
-    if (count < operand_count(command))
+    if (count < wanted)
         return fail(error, "%s is missing", command->operands[count]);
 
     for (size_t i = 0; i < option_count(command); i++)

@@ -34,6 +34,7 @@ typedef struct command {
     const char *name, *summary;
     const char *operands[3];                      /* their placeholders, such as "SHOW"; all are required */
     command_option options[COMMAND_OPTION_LIMIT]; /* as many as have names */
+    const char *instead_of_operands;              /* NULL, or a flag that takes their place */
 
     /* main() prints the error of a failure and exits with 1. */
     bool (*run)(const invocation *invocation, error *error);

@@ -6,13 +6,6 @@
 
 #include "tests/support/scratch.h"
 
-const char *built(const char *name) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *relative = g_build_filename("../..", name, NULL);
-    g_autofree char *path = g_canonicalize_filename(relative, self);
-    return g_intern_string(path);
-}
-
 outcome command_run(const char **arguments) {
     const char *folder = scratch_path(".");
     g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "DISPLAY");

@@ -1,8 +1,7 @@
 /* Runs the programs of the build that the tests belong to. */
 #pragma once
 
-/* The path of a file in the build folder, such as "bin/cyclorama". It lasts as long as the test. */
-const char *built(const char *name);
+#include "tests/support/built.h"
 
 /* The texts last as long as the test. */
 typedef struct outcome {

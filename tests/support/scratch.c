@@ -1,8 +1,8 @@
 #include "tests/support/scratch.h"
 
-#include <criterion/criterion.h>
 #include <ftw.h>
 #include <glib.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static const char *inside(const char *name) {
 const char *scratch_path(const char *name) {
     if (!folder) {
         folder = g_dir_make_tmp("cyclorama-test-XXXXXX", NULL);
-        cr_assert_not_null(folder);
+        g_assert_nonnull(folder);
         atexit(remove_folder);
         g_setenv("XDG_CONFIG_HOME", inside("config"), true);
         g_setenv("XDG_CACHE_HOME", inside("cache"), true);
@@ -42,7 +42,7 @@ const char *scratch_write(const char *name, const char *format, ...) {
 
     const char *path = scratch_path(name);
     g_autofree char *parent = g_path_get_dirname(path);
-    cr_assert_eq(g_mkdir_with_parents(parent, 0700), 0);
-    cr_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+    g_assert_true(g_mkdir_with_parents(parent, 0700) == 0);
+    g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
     return path;
 }

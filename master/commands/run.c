@@ -1,0 +1,90 @@
+#include "common/clock.h"
+#include "common/link.h"
+#include "common/memory.h"
+#include "master/commands/command.h"
+#include "master/output/performance.h"
+
+#define LONGEST_S 1e6
+#define SLOWEST_HZ 0.01
+
+static const struct {
+    const char *option;
+    size_t offset;
+    double least_s;
+} limits[] = {
+    {"silence-limit", offsetof(lock_settings, silence_ns), 0.1},
+    {"stall-limit", offsetof(lock_settings, stall_ns), 0.1},
+    {"rejoin-wait", offsetof(lock_settings, rejoin_ns), 0},
+    {"change-limit", offsetof(lock_settings, change_ns), 0.1},
+    {"hold", offsetof(lock_settings, hold_ns), 0},
+    {"fade", offsetof(lock_settings, fade_ns), 0},
+};
+
+static bool read_settings(const invocation *invocation, lock_settings *settings, error *error) {
+    *settings = lock_defaults();
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        int64_t *limit_ns = (int64_t *)((char *)settings + limits[i].offset);
+        const double limit_s = option_number(invocation, limits[i].option, (double)*limit_ns / 1e9);
+        if (limit_s < limits[i].least_s || limit_s > LONGEST_S)
+            return fail(error, "--%s takes from %g to %.0f seconds", limits[i].option, limits[i].least_s,
+                        LONGEST_S);
+        *limit_ns = llround(limit_s * 1e9);
+    }
+    if (!option_text(invocation, "rate"))
+        return true;
+    const double rate_hz = option_number(invocation, "rate", 0);
+    if (rate_hz > 0 && rate_hz < SLOWEST_HZ)
+        return fail(error, "--rate takes %g Hz or more, or 0 for as fast as the lock allows", SLOWEST_HZ);
+    settings->period_ns = rate_hz > 0 ? llround(1e9 / rate_hz) : 0;
+    settings->follows_displays = false;
+    return true;
+}
+
+static bool run(const invocation *invocation, error *error) {
+    rig rig;
+    performance_options options = {
+        .show_path = invocation->operands[0],
+        .rig_path = option_text(invocation, "rig"),
+        .rig = &rig,
+        .listen = option_text(invocation, "listen"),
+        .camera = option_text(invocation, "camera"),
+        .headless = option_flag(invocation, "headless"),
+        .resume = option_flag(invocation, "resume"),
+        .watch = option_flag(invocation, "watch"),
+        .duration_s = option_number(invocation, "duration", -1),
+    };
+    if (!options.show_path && (options.camera || options.resume))
+        return fail(
+            error, "the test pattern has no cameras and no place to resume; leave out --camera and --resume");
+    return read_settings(invocation, &options.lock, error) &&
+           (!options.listen || link_check_address(options.listen, error)) &&
+           option_rig(invocation, &rig, error) && performance_run(&options, error);
+}
+
+const command command_run_show = {
+    .name = "run",
+    .summary = "play a show on frame-locked slaves, one for each channel",
+    .operands = {"SHOW"},
+    .options =
+        {
+            OPTION_RIG,
+            {"listen", "tcp://ADDRESS:PORT",
+             "start no slaves, and serve those that connect; uses PORT+1 too"},
+            {"headless", NULL, "start the local slaves without windows", OPTION_FLAG},
+            {"rate", "HZ", "frames a second; 0 is flat out (default: the displays' rate, or 60)",
+             OPTION_AMOUNT},
+            {"duration", "S", "stop after this much wall time", OPTION_AMOUNT},
+            {"camera", "NAME", "the camera to begin with (default: the first)"},
+            {"resume", NULL, "go on from the time and camera where this show last stopped", OPTION_FLAG},
+            {"watch", NULL, "change over whenever the show, its files or the rig are saved", OPTION_FLAG},
+            {"silence-limit", "S", "drop a slave that is silent for this long (default: 0.18)",
+             OPTION_AMOUNT},
+            {"stall-limit", "S", "drop one that answers but does not draw (default: 2)", OPTION_AMOUNT},
+            {"rejoin-wait", "S", "the wait after a second drop, which doubles (default: 0.25)",
+             OPTION_AMOUNT},
+            {"change-limit", "S", "how long --watch waits for slaves to load (default: 60)", OPTION_AMOUNT},
+            {"hold", "S", "how long a slave out of lock keeps its picture (default: 0.4)", OPTION_AMOUNT},
+            {"fade", "S", "how long it then takes to fade to black (default: 0.4)", OPTION_AMOUNT},
+        },
+    .run = run,
+};

@@ -1,0 +1,33 @@
+/* One slave process for each channel, on the master's own computer. None outlives the master, however it
+ * ends. Use it on the thread that the program started on. */
+#pragma once
+
+#include <uv.h>
+
+#include "common/error.h"
+#include "master/room/rig.h"
+
+typedef struct crew crew;
+
+typedef struct crew_options {
+    const char *address; /* of the master; must outlast the crew */
+    bool headless;       /* or else in windows, side by side */
+    const int *pixels;   /* NULL, or for each channel a descriptor of the memory that receives its pictures */
+
+    /* A slave has ended, and the crew is not yet settled. `message` holds its last words. */
+    void (*failed)(void *user, const char *message);
+    void *user;
+} crew_options;
+
+/* The slave is the program cyclorama-slave, beside the one that is running. */
+crew *crew_start(uv_loop_t *loop, const rig *rig, const crew_options *options, error *error);
+
+/* Until now, what slaves wrote was held back, so that a common failure gives one message. From now on it is
+ * logged, and a slave that ends is started again. */
+void crew_settle(crew *crew);
+
+/* Starts and stops slaves to suit another rig. */
+void crew_fit(crew *crew, const rig *rig);
+
+/* The processes are gone, and the memory too, by the time that the loop runs out. */
+void crew_stop(crew *crew);

@@ -1,0 +1,40 @@
+/* What the lock has measured since it started. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "master/room/histogram.h"
+#include "master/room/pacer.h"
+#include "master/room/rig.h"
+
+typedef struct channel_tally {
+    char name[RIG_NAME_LIMIT];
+    bool locked;
+    uint64_t frames;
+    unsigned drops;
+    histogram draw;
+    scanout display; /* as last seen; its refresh is 0 without vsync */
+} channel_tally;
+
+typedef struct tally {
+    uint64_t frames; /* that at least one locked channel was told to swap */
+    int64_t first_ns, last_ns;
+    histogram barrier;           /* from sending a frame to the last READY */
+    histogram lead;              /* of the deadline over the last READY, at the least */
+    histogram call_skew;         /* between the first and the last swap call of a frame */
+    histogram presentation_skew; /* between the vertical blanks that showed it */
+    double recent_rate_hz;       /* over about a second */
+    uint64_t blob_bytes;
+    size_t channel_count;
+    channel_tally channels[RIG_CHANNEL_LIMIT];
+} tally;
+
+double tally_rate_hz(const tally *tally);
+size_t tally_locked(const tally *tally);
+
+/* One line, such as "60.0 Hz, 3 of 3 locked, skew 19 us". */
+void tally_summary(const tally *tally, char *text, size_t size);
+
+/* The closing report. */
+void tally_print(const tally *tally, FILE *out);

@@ -1,0 +1,154 @@
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/log.h"
+#include "common/memory.h"
+#include "slave/room/projector.h"
+#include "slave/room/window.h"
+#include "slave/scene/scene.h"
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_USAGE };
+enum { MASTER, CHANNEL, WINDOW, HEADLESS, MONITOR, NO_VSYNC, OBSERVER, TRACE, CACHE, HELP, PARENT, PIXELS };
+
+#define STOP_GRACE_S 2
+
+/* Those without help are for a master that starts its own slaves. */
+static const struct {
+    const char *name, *value, *help;
+    bool whole_number;
+    long fallback;
+} options[] = {
+    [MASTER] = {"master", "tcp://HOST:PORT", "the address that the master was given with --listen"},
+    [CHANNEL] = {"channel", "NAME", "which of the rig's channels to show"},
+    [WINDOW] = {"window", NULL, "a window in the channel's place on the desktop, instead of full screen"},
+    [HEADLESS] = {"headless", NULL, "draw off screen"},
+    [MONITOR] = {"monitor", "N", "which monitor to use, counted from 0", true, 0},
+    [NO_VSYNC] = {"no-vsync", NULL, "swap without waiting for the display"},
+    [OBSERVER] = {"observer", NULL, "follow the frames, with nobody waiting for this slave"},
+    [TRACE] = {"trace", "FILE", "write a CSV row for each locked swap"},
+    [CACHE] = {"cache-limit", "MB", "the most that the blob cache may hold (default: 4000)", true, 4000},
+    [HELP] = {"help", NULL, "print this"},
+    [PARENT] = {"parent", "PID", NULL, true, 0},
+    [PIXELS] = {"pixels", "DESCRIPTOR", NULL, true, -1},
+};
+
+typedef struct choices {
+    const char *texts[COUNT_OF(options)]; /* NULL if not given */
+    int numbers[COUNT_OF(options)];
+} choices;
+
+static volatile sig_atomic_t stop;
+
+static void print_help(void) {
+    puts("Usage: cyclorama-slave --master tcp://HOST:PORT --channel NAME [OPTIONS]\n\n"
+         "Shows one channel of a master's show, and waits for the master whenever there is none.\n");
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (options[i].help)
+            printf("  --%s %-*s %s\n", options[i].name, 22 - (int)strlen(options[i].name),
+                   options[i].value ? options[i].value : "", options[i].help);
+}
+
+static bool parse(int count, char **arguments, choices *choices, error *error) {
+    struct option known[COUNT_OF(options) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        known[i] = (struct option){options[i].name, options[i].value != NULL, NULL, (int)i};
+        choices->numbers[i] = (int)options[i].fallback;
+    }
+    for (int found; (found = getopt_long(count, arguments, ":", known, NULL)) >= 0;) {
+        if (found == ':' || found == '?')
+            return fail(error, found == ':' ? "%s needs a value" : "unknown option %s",
+                        arguments[optind - 1]);
+        choices->texts[found] = optarg ? optarg : "";
+        if (!options[found].whole_number)
+            continue;
+        char *end;
+        const long number = strtol(choices->texts[found], &end, 10);
+        if (*end || end == optarg || number < 0 || number > INT_MAX)
+            return fail(error, "--%s takes a whole number from 0 up, not '%s'", options[found].name, optarg);
+        choices->numbers[found] = (int)number;
+    }
+    if (optind < count)
+        return fail(error, "unexpected argument '%s'", arguments[optind]);
+    if (choices->texts[HELP])
+        return true;
+    if (!choices->texts[MASTER] || !choices->texts[CHANNEL])
+        return fail(error, "--master and --channel are both needed");
+    return link_check_address(choices->texts[MASTER], error);
+}
+
+/* The alarm ends a slave whose main thread has hung. */
+static void on_signal(int signal) {
+    (void)signal;
+    stop = 1;
+    alarm(STOP_GRACE_S);
+}
+
+static display *open_window(void *user, error *error) {
+    const choices *choices = user;
+    return window_open(&(window_options){.title = choices->texts[CHANNEL],
+                                         .mode = choices->texts[HEADLESS] ? WINDOW_HEADLESS
+                                                 : choices->texts[WINDOW] ? WINDOW_SIDE_BY_SIDE
+                                                                          : WINDOW_FULL_SCREEN,
+                                         .monitor = choices->numbers[MONITOR],
+                                         .without_vsync = choices->texts[NO_VSYNC]},
+                       error);
+}
+
+static bool map_pixels(int descriptor, projector_options *projector, error *error) {
+    struct stat status;
+    if (!fstat(descriptor, &status)) {
+        projector->pixel_bytes = (size_t)status.st_size;
+        projector->pixels =
+            mmap(NULL, projector->pixel_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+        if (projector->pixels != MAP_FAILED)
+            return true;
+    }
+    return fail(error, "cannot share pixels with the master: %s", strerror(errno));
+}
+
+static bool show(choices *choices, error *error) {
+    if (choices->texts[PARENT] && (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != choices->numbers[PARENT]))
+        return fail(error, "the master that started this slave has gone");
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
+    signal(SIGPIPE, SIG_IGN); /* the reader of a trace or of the log may go away, */
+    signal(SIGXFSZ, SIG_IGN); /* and a cache may outgrow a quota */
+
+    projector_options projector = {
+        .uplink = {.address = choices->texts[MASTER],
+                   .channel = choices->texts[CHANNEL],
+                   .observer = choices->texts[OBSERVER],
+                   .quiet = choices->texts[PARENT],
+                   .cache_bytes = (uint64_t)choices->numbers[CACHE] * 1000000},
+        .painter = &scene_painter,
+        .open_display = open_window,
+        .user = choices,
+        .trace_path = choices->texts[TRACE],
+        .stop = &stop,
+    };
+    return (!choices->texts[PIXELS] || map_pixels(choices->numbers[PIXELS], &projector, error)) &&
+           projector_run(&projector, error);
+}
+
+int main(int count, char **arguments) {
+    choices choices = {0};
+    error error = {0};
+    if (!parse(count, arguments, &choices, &error)) {
+        log_line("cyclorama-slave: %s (see `cyclorama-slave --help`)", error.message);
+        return EXIT_BAD_USAGE;
+    }
+    if (choices.texts[HELP]) {
+        print_help();
+    } else if (!show(&choices, &error)) {
+        log_line("%s", error.message);
+        return EXIT_FAILED;
+    }
+    return EXIT_DONE;
+}

@@ -1,0 +1,166 @@
+#include "slave/room/fetch.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/memory.h"
+#include "common/wire.h"
+
+#define POLL_MS 20
+#define FIRST_PATIENCE_NS (500 * NS_PER_MS) /* doubles, so that a slow link gets there in the end */
+#define PATIENCE_LIMIT_NS (8 * NS_PER_S)
+
+void parcel_clear(parcel *parcel) {
+    bundle_clear(&parcel->view);
+    bundle_clear(&parcel->pack);
+}
+
+/* REQ keeps a request until there is a connection. Its own resending is of no use, since the server answers
+ * no packet twice. */
+static bool send_request(fetcher *fetcher, blob_id id, uint64_t offset) {
+    Wire__ChunkRequest request = WIRE__CHUNK_REQUEST__INIT;
+    request.ticket = fetcher->ticket(fetcher->user);
+    request.id = (ProtobufCBinaryData){sizeof id.bytes, id.bytes};
+    request.offset = offset;
+    if (!request.ticket ||
+        (fetcher->link.socket < 0 && !link_open(&fetcher->link, fetcher->address, &(error){0})))
+        return false;
+    link_send(&fetcher->link, &request.base);
+    return true;
+}
+
+/* Waits for the answer to the request that was sent last. NULL once the fetch is given up. */
+static const Wire__Chunk *await_chunk(fetcher *fetcher, blob_id id, uint64_t offset) {
+    for (int64_t patience_ns = FIRST_PATIENCE_NS;;
+         patience_ns = earlier_ns(2 * patience_ns, PATIENCE_LIMIT_NS)) {
+        link_arrival arrival = {0};
+        for (const int64_t until_ns = clock_now_ns() + patience_ns; clock_now_ns() < until_ns;) {
+            if (link_receive(&fetcher->link, POLL_MS, &arrival))
+                break;
+            if (!fetcher->ticket(fetcher->user))
+                return NULL;
+        }
+        if (arrival.message)
+            return arrival.message;
+        link_close(&fetcher->link);
+        if (!send_request(fetcher, id, offset))
+            return NULL;
+    }
+}
+
+/* Fails if the master no longer has the blob, or the bytes are not those of the id. */
+static bool download(fetcher *fetcher, blob_id id, blob *blob) {
+    *blob = (struct blob){.id = id};
+    crypto_generichash_state hash;
+    crypto_generichash_init(&hash, NULL, 0, sizeof id.bytes);
+    for (size_t done = 0, asked = send_request(fetcher, id, 0); asked;) {
+        const Wire__Chunk *chunk = await_chunk(fetcher, id, done);
+        if (!chunk || !chunk->has_data || chunk->blob_size > WIRE_BLOB_LIMIT)
+            break;
+        if (!blob->data)
+            blob->data = reallocate(NULL, blob->size = (size_t)chunk->blob_size, 1);
+        const size_t size = blob->size - done < WIRE_CHUNK_BYTES ? blob->size - done : WIRE_CHUNK_BYTES;
+        if (chunk->data.len != size)
+            break;
+        /* The next chunk travels while this one is hashed. */
+        asked = done + size < blob->size && send_request(fetcher, id, done + size);
+        if (size)
+            crypto_generichash_update(&hash, memcpy(blob->data + done, chunk->data.data, size), size);
+        done += size;
+    }
+    blob_id found;
+    crypto_generichash_final(&hash, found.bytes, sizeof found.bytes);
+    if (blob->data && blob_id_equal(found, id))
+        return true;
+    free(blob->data);
+    return false;
+}
+
+static bool obtain(fetcher *fetcher, blob_id id, bundle *into) {
+    blob blob;
+    if (!blob_cache_read(&fetcher->cache, id, &blob)) {
+        if (!download(fetcher, id, &blob))
+            return false;
+        if (blob.size > fetcher->cache.allowance_bytes && !fetcher->beyond_limit)
+            blob_cache_reserve(&fetcher->cache, blob.size);
+        blob_cache_write(&fetcher->cache, &blob);
+    }
+    bundle_add_blob(into, blob);
+    return true;
+}
+
+static bool obtain_all(fetcher *fetcher, Wire__BlobName *const *names, size_t count, bundle *into) {
+    for (size_t i = 0; i < count; i++)
+        if (!obtain(fetcher, wire_blob_id(names[i]->id), into))
+            return false;
+    return true;
+}
+
+/* Also marks those that are there as used, so that they are the last to make way. */
+static uint64_t missing_bytes(blob_cache *cache, Wire__BlobName *const *names, size_t count) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += blob_cache_touch(cache, wire_blob_id(names[i]->id)) ? 0 : names[i]->size;
+    return bytes;
+}
+
+static const Wire__Channel *find_channel(const Wire__Edition *contents, const char *name,
+                                         display_layout *layout) {
+    const Wire__Channel *found = NULL;
+    *layout = (display_layout){0};
+    for (size_t i = 0; i < contents->n_channels; i++) {
+        const Wire__Channel *channel = contents->channels[i];
+        if (strcmp(channel->name, name) == 0) {
+            found = channel;
+            layout->left = layout->room_width;
+            layout->width = (int)channel->width;
+            layout->height = (int)channel->height;
+        }
+        layout->room_width += (int)channel->width;
+        layout->room_height =
+            (int)channel->height > layout->room_height ? (int)channel->height : layout->room_height;
+    }
+    return found;
+}
+
+static fetch_result fetch_contents(fetcher *fetcher, const Wire__Edition *contents, parcel *parcel,
+                                   error *error) {
+    if (!contents || !wire_edition_valid(contents)) {
+        fail(error, "the show's list of blobs is malformed, or names one of more than %d GiB",
+             (int)(WIRE_BLOB_LIMIT >> 30));
+        return FETCH_FAILED;
+    }
+    const Wire__Channel *channel = find_channel(contents, fetcher->channel, &parcel->layout);
+    if (!channel) {
+        fail(error, "the master's new rig has no channel \"%s\"", fetcher->channel);
+        return FETCH_FAILED;
+    }
+    blob_cache *cache = &fetcher->cache;
+    const uint64_t bytes = missing_bytes(cache, channel->view, channel->n_view) +
+                           missing_bytes(cache, contents->pack, contents->n_pack);
+    blob_cache_reserve(cache, bytes);
+    fetcher->beyond_limit = bytes > cache->limit_bytes;
+    return obtain_all(fetcher, channel->view, channel->n_view, &parcel->view) &&
+                   obtain_all(fetcher, contents->pack, contents->n_pack, &parcel->pack)
+               ? FETCH_DONE
+               : FETCH_GIVEN_UP;
+}
+
+fetch_result fetch_edition(fetcher *fetcher, blob_id edition, parcel *parcel, error *error) {
+    *parcel = (struct parcel){0};
+    fetcher->beyond_limit = false;
+    blob_cache_touch(&fetcher->cache, edition);
+    fetch_result result = FETCH_GIVEN_UP;
+    bundle list = {0};
+    if (obtain(fetcher, edition, &list)) {
+        Wire__Edition *contents = bundle_message(&list, 0, &wire__edition__descriptor);
+        result = fetch_contents(fetcher, contents, parcel, error);
+        wire__edition__free_unpacked(contents, NULL);
+    }
+    bundle_clear(&list);
+    link_close(&fetcher->link);
+    if (result != FETCH_DONE)
+        parcel_clear(parcel);
+    return result;
+}

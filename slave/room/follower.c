@@ -1,0 +1,380 @@
+#include "slave/room/follower.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/memory.h"
+
+#define DESERT_NS (3 * WIRE_HEARTBEAT_NS) /* of its own master's silence, while another is heard */
+#define RETRY_NS (5 * NS_PER_S)           /* after an edition has failed */
+#define TRIAL_GAP_NS (100 * NS_PER_MS)    /* one trial is nearly always enough */
+#define FADE_STEP_NS (NS_PER_S / 60)
+#define DEADLINE_LIMIT_NS NS_PER_S /* no deadline is so far off, unless a clock has jumped */
+#define ECHO_BYTES 1024            /* a larger state slows its Beat, which would bias the clock estimate */
+
+typedef struct held_frame {
+    frame frame;
+    uint64_t edition_tag;
+    uint8_t *storage;
+} held_frame;
+
+struct follower {
+    uint64_t (*random)(void);
+    char channel[WIRE_NAME_LIMIT], failure[WIRE_FAILURE_LIMIT];
+    uint64_t loaded[WIRE_LOADED_LIMIT];
+    Wire__Report report; /* always up to date: it is the state */
+    Wire__Report sent;
+    int64_t report_due_ns;
+
+    /* The master, while there is a ticket. */
+    seal_stamp master;
+    Wire__Standing standing;
+    int64_t heard_ns;
+    int64_t silence_ns, hold_ns, fade_ns;
+    uint64_t swap_frame;
+    int64_t deadline_ns;
+    bool heard_any; /* since it began to call */
+
+    blob_id wanted[2]; /* the current edition, then the next */
+    size_t wanted_count;
+    uint64_t fetched, loading;
+    int64_t retry_ns;
+
+    held_frame arrived, drawn, shown;
+    bool has_arrived; /* and is not yet drawn */
+    bool draw_counts; /* `drawn` is from the present master */
+    bool awaits_swap; /* `drawn` is to be shown */
+    int64_t trial_ns; /* the earliest for another trial */
+    float brightness; /* of `shown` */
+    int64_t fade_from_ns, fade_step_ns;
+};
+
+static bool follows(const follower *follower) {
+    return follower->standing == WIRE__STANDING__LOCKED || follower->standing == WIRE__STANDING__OBSERVING;
+}
+
+static void set_standing(follower *follower, Wire__Standing standing, int64_t now_ns) {
+    const bool followed = follows(follower);
+    follower->standing = standing;
+    if (followed && !follows(follower)) {
+        follower->awaits_swap = false;
+        if (follower->brightness == 1)
+            follower->fade_from_ns = later_ns(now_ns, follower->heard_ns + follower->hold_ns);
+    }
+}
+
+/* Only a Beat that repeats a challenge made after this moment will be believed. */
+static void call_again(follower *follower, int64_t now_ns) {
+    set_standing(follower, WIRE__STANDING__CALLING, now_ns);
+    Wire__Report *report = &follower->report;
+    report->challenge = follower->random();
+    report->ticket = report->received = report->drawn = report->swapped = report->failed = 0;
+    report->echo_ns = 0;
+    follower->has_arrived = follower->draw_counts = follower->heard_any = false;
+    follower->report_due_ns = follower->trial_ns = 0;
+}
+
+follower *follower_new(const follower_options *options) {
+    follower *follower = allocate(1, sizeof *follower);
+    follower->random = options->random;
+    snprintf(follower->channel, sizeof follower->channel, "%s", options->channel);
+    wire__report__init(&follower->report);
+    follower->report.channel = follower->channel;
+    follower->report.observer = options->observer;
+    follower->report.loaded = follower->loaded;
+    follower->arrived.storage = allocate(FRAME_STATE_LIMIT, 1);
+    follower->drawn.storage = allocate(FRAME_STATE_LIMIT, 1);
+    follower->shown.storage = allocate(FRAME_STATE_LIMIT, 1);
+    call_again(follower, 0);
+    return follower;
+}
+
+void follower_free(follower *follower) {
+    free(follower->arrived.storage);
+    free(follower->drawn.storage);
+    free(follower->shown.storage);
+    free(follower);
+}
+
+static int64_t gives_up_ns(const follower *follower) {
+    return follower->heard_ns + later_ns(follower->silence_ns, follower->hold_ns);
+}
+
+static void check_silence(follower *follower, int64_t now_ns) {
+    if (follower->report.ticket && now_ns >= gives_up_ns(follower))
+        call_again(follower, now_ns);
+}
+
+/* Of the Beats since the last Report, the one that came quickest tells most about the clocks. */
+static void take_echo(follower *follower, const Wire__Beat *beat, int64_t now_ns) {
+    Wire__Report *report = &follower->report;
+    if ((!beat->frame || beat->frame->state.len <= ECHO_BYTES) &&
+        (!report->echo_ns || now_ns - beat->sent_ns < report->heard_ns - report->echo_ns))
+        report->echo_ns = beat->sent_ns, report->heard_ns = now_ns;
+}
+
+static bool take_editions(follower *follower, const Wire__Beat *beat) {
+    const size_t count = beat->has_next_edition ? 2 : 1;
+    const blob_id wanted[2] = {wire_blob_id(beat->edition),
+                               wire_blob_id(beat->has_next_edition ? beat->next_edition : beat->edition)};
+    const bool news = count != follower->wanted_count || memcmp(wanted, follower->wanted, sizeof wanted) != 0;
+    memcpy(follower->wanted, wanted, sizeof wanted);
+    follower->wanted_count = count;
+    if (!follower_wants(follower, follower->report.failed))
+        follower->report.failed = 0;
+    return news;
+}
+
+static bool take_frame(follower *follower, const Wire__Frame *source) {
+    if (source->number <= follower->report.received) {
+        follower->report_due_ns = 0; /* the master has missed a Report */
+        return false;
+    }
+    held_frame *held = &follower->arrived;
+    wire_viewer viewer;
+    memcpy(&viewer, source->viewer.data, sizeof viewer);
+    if (source->state.len)
+        memcpy(held->storage, source->state.data, source->state.len);
+    held->frame = (frame){source->number,    source->show_time, viewer.camera,
+                          viewer.eye_offset, held->storage,     source->state.len};
+    held->edition_tag = wire_tag(follower->wanted[0]);
+    follower->report.received = source->number;
+    return follower->has_arrived = true;
+}
+
+/* The seat that a Beat gives this slave, if the Beat is to be believed. */
+static const Wire__Seat *find_seat(follower *follower, seal_stamp stamp, const Wire__Beat *beat,
+                                   int64_t now_ns) {
+    Wire__Report *report = &follower->report;
+    if (report->ticket && stamp.run != follower->master.run) {
+        if (now_ns >= follower->heard_ns + DESERT_NS)
+            call_again(follower, now_ns);
+        return NULL;
+    }
+    if (report->ticket && stamp.counter <= follower->master.counter)
+        return NULL;
+    for (size_t i = 0; i < beat->n_seats; i++) {
+        const Wire__Seat *seat = beat->seats[i];
+        if (seat->challenge == report->challenge && (!report->ticket || seat->ticket == report->ticket))
+            return seat;
+    }
+    if (report->ticket)
+        call_again(follower, now_ns);
+    else if (!follower->heard_any) /* the link has just come up, so earlier calls were lost */
+        follower->heard_any = true, follower->report_due_ns = 0;
+    return NULL;
+}
+
+bool follower_hear(follower *follower, seal_stamp stamp, const Wire__Beat *beat, int64_t now_ns) {
+    const Wire__Standing before = follower->standing;
+    check_silence(follower, now_ns);
+    const Wire__Seat *seat = find_seat(follower, stamp, beat, now_ns);
+    if (!seat)
+        return follower->standing != before;
+
+    if (!follower->report.ticket)
+        follower->report.ticket = seat->ticket, follower->report_due_ns = 0;
+    set_standing(follower, seat->standing, now_ns);
+    follower->master = stamp;
+    follower->heard_ns = now_ns;
+    follower->silence_ns = beat->silence_ns;
+    follower->hold_ns = beat->hold_ns;
+    follower->fade_ns = beat->fade_ns;
+    take_echo(follower, beat, now_ns);
+
+    bool news = follower->standing != before || beat->swap_frame != follower->swap_frame;
+    follower->swap_frame = beat->swap_frame;
+    follower->deadline_ns = earlier_ns(beat->deadline_ns + seat->offset_ns, now_ns + DEADLINE_LIMIT_NS);
+    news |= take_editions(follower, beat);
+    news |= beat->frame && take_frame(follower, beat->frame);
+    return news;
+}
+
+int64_t follower_report_due(const follower *follower) {
+    return follower->report_due_ns;
+}
+
+const Wire__Report *follower_report(follower *follower, Wire__Farewell farewell, int64_t now_ns) {
+    check_silence(follower, now_ns);
+    follower->report.farewell = farewell;
+    follower->report.failure = follower->report.failed ? follower->failure : NULL;
+    follower->report.sent_ns = now_ns;
+    follower->report_due_ns = now_ns + WIRE_HEARTBEAT_NS;
+    follower->sent = follower->report;
+    follower->report.echo_ns = 0;
+    return &follower->sent;
+}
+
+Wire__Standing follower_standing(const follower *follower) {
+    return follower->standing;
+}
+
+uint64_t follower_ticket(const follower *follower) {
+    return follower->report.ticket;
+}
+
+static bool holds(const follower *follower, uint64_t tag) {
+    for (size_t i = 0; i < follower->report.n_loaded; i++)
+        if (follower->loaded[i] == tag)
+            return true;
+    return false;
+}
+
+bool follower_wants(const follower *follower, uint64_t edition_tag) {
+    for (size_t i = 0; i < follower->wanted_count; i++)
+        if (wire_tag(follower->wanted[i]) == edition_tag)
+            return true;
+    return false;
+}
+
+bool follower_lacks(const follower *follower, blob_id *edition, int64_t now_ns) {
+    if (follower->standing < WIRE__STANDING__LOADING || follower->standing > WIRE__STANDING__OBSERVING ||
+        follower->fetched || follower->loading)
+        return false;
+    for (size_t i = 0; i < follower->wanted_count; i++) {
+        *edition = follower->wanted[i];
+        const uint64_t tag = wire_tag(*edition);
+        if (!holds(follower, tag) && (tag != follower->report.failed || now_ns >= follower->retry_ns))
+            return true;
+    }
+    return false;
+}
+
+void follower_fetched(follower *follower, uint64_t edition_tag) {
+    follower->fetched = edition_tag;
+}
+
+static void forget_edition(follower *follower, uint64_t tag) {
+    for (size_t i = 0; i < follower->report.n_loaded; i++)
+        if (follower->loaded[i] == tag)
+            follower->loaded[i] = follower->loaded[--follower->report.n_loaded];
+}
+
+void follower_failed(follower *follower, uint64_t edition_tag, const char *why, int64_t now_ns) {
+    if (follower->loading == edition_tag)
+        follower->loading = 0;
+    if (follower->drawn.edition_tag == edition_tag)
+        follower->awaits_swap = false;
+    forget_edition(follower, edition_tag);
+    snprintf(follower->failure, sizeof follower->failure, "%s", why);
+    follower->report.failed = edition_tag;
+    follower->retry_ns = now_ns + RETRY_NS;
+    follower->report_due_ns = 0;
+}
+
+void follower_loaded(follower *follower) {
+    if (follower->report.failed == follower->loading)
+        follower->report.failed = 0;
+    follower->loaded[follower->report.n_loaded++] = follower->loading;
+    follower->loading = 0;
+    follower->report_due_ns = 0;
+}
+
+void follower_drew(follower *follower, int64_t draw_ns, int64_t now_ns) {
+    if (!follower->draw_counts)
+        return;
+    follower->report.drawn = follower->drawn.frame.number;
+    follower->report.draw_ns = draw_ns;
+    follower->trial_ns = follower->awaits_swap ? 0 : now_ns + TRIAL_GAP_NS;
+    follower->report_due_ns = 0;
+}
+
+static void exchange(held_frame *a, held_frame *b) {
+    const held_frame was_a = *a;
+    *a = *b;
+    *b = was_a;
+}
+
+void follower_swapped(follower *follower, int64_t swap_ns) {
+    if (follower->draw_counts)
+        follower->report.swapped = follower->drawn.frame.number, follower->report.swap_ns = swap_ns;
+    exchange(&follower->drawn, &follower->shown);
+    follower->brightness = 1;
+}
+
+void follower_set_vblank(follower *follower, int64_t vblank_ns, int64_t refresh_ns) {
+    follower->report.vblank_ns = vblank_ns;
+    follower->report.refresh_ns = refresh_ns;
+}
+
+static task fade_to(follower *follower, float brightness, int64_t now_ns) {
+    follower->brightness = holds(follower, follower->shown.edition_tag) ? brightness : 0;
+    follower->fade_step_ns = now_ns + FADE_STEP_NS;
+    return (task){TASK_FADE, follower->shown.edition_tag, &follower->shown.frame,
+                  .brightness = follower->brightness};
+}
+
+static task swap_task(follower *follower) {
+    const bool timely = follower->swap_frame == follower->drawn.frame.number;
+    follower->awaits_swap = false;
+    return (task){TASK_SWAP, .frame = &follower->drawn.frame, .time_ns = timely ? follower->deadline_ns : 0,
+                  .expires_ns = follower->report.observer ? WIRE_FOREVER_NS
+                                : timely                  ? follower->deadline_ns + follower->silence_ns
+                                                          : 0};
+}
+
+/* Returns TASK_WAIT if the editions need no attention. */
+static task edition_task(follower *follower, int64_t now_ns) {
+    for (size_t i = 0; i < follower->report.n_loaded; i++) {
+        const uint64_t tag = follower->loaded[i];
+        if (!follower_wants(follower, tag) &&
+            !(follower->brightness > 0 && tag == follower->shown.edition_tag)) {
+            forget_edition(follower, tag);
+            return (task){TASK_UNLOAD, .edition_tag = tag};
+        }
+    }
+    const uint64_t tag = follower->fetched;
+    if (!tag)
+        return (task){TASK_WAIT};
+    if (!follower_wants(follower, tag)) {
+        follower->fetched = 0;
+        return (task){TASK_DISCARD, .edition_tag = tag};
+    }
+    /* An upload may take long, and a stale picture must not outstay its fade. */
+    if (!follows(follower) && follower->brightness > 0)
+        return fade_to(follower, 0, now_ns);
+    follower->fetched = 0;
+    follower->loading = tag;
+    return (task){TASK_LOAD, .edition_tag = tag};
+}
+
+static bool should_draw(const follower *follower, int64_t now_ns) {
+    if (!follower->has_arrived || !holds(follower, follower->arrived.edition_tag))
+        return false;
+    if (follower->standing == WIRE__STANDING__LOCKED)
+        return follower->arrived.frame.number > follower->swap_frame;
+    return follower->standing == WIRE__STANDING__OBSERVING ||
+           (follower->standing == WIRE__STANDING__ON_TRIAL && now_ns >= follower->trial_ns);
+}
+
+task follower_next(follower *follower, int64_t now_ns) {
+    check_silence(follower, now_ns);
+    const task wait = {TASK_WAIT, .time_ns = now_ns + WIRE_HEARTBEAT_NS};
+    if (follower->awaits_swap)
+        return follower->swap_frame >= follower->drawn.frame.number ? swap_task(follower) : wait;
+
+    const task chore = edition_task(follower, now_ns);
+    if (chore.kind != TASK_WAIT)
+        return chore;
+    /* A slow slave goes black early, since its next picture would end after the fade should have. */
+    const bool fades = !follows(follower) && follower->brightness > 0;
+    const int64_t faded_ns = now_ns + follower->report.draw_ns - follower->fade_from_ns;
+    if (fades && faded_ns >= follower->fade_ns)
+        return fade_to(follower, 0, now_ns);
+    if (should_draw(follower, now_ns)) {
+        exchange(&follower->arrived, &follower->drawn);
+        follower->has_arrived = false;
+        follower->draw_counts = true;
+        follower->awaits_swap = follows(follower);
+        return (task){TASK_DRAW, follower->drawn.edition_tag, &follower->drawn.frame, .brightness = 1,
+                      .trial = !follows(follower)};
+    }
+    if (!fades)
+        return wait;
+
+    const int64_t step_ns = later_ns(follower->fade_from_ns + FADE_STEP_NS, follower->fade_step_ns);
+    if (now_ns < step_ns)
+        return (task){TASK_WAIT, .time_ns = earlier_ns(step_ns, wait.time_ns)};
+    return fade_to(follower, (float)fmin(1 - (double)faded_ns / (double)follower->fade_ns, 0.999), now_ns);
+}

@@ -1,0 +1,127 @@
+#include "slave/room/projector.h"
+
+#include <sys/prctl.h>
+
+#include "slave/room/trace.h"
+
+typedef struct loaded_edition {
+    uint64_t tag; /* 0 for a free place */
+    void *painted;
+    display_layout layout;
+} loaded_edition;
+
+typedef struct projector {
+    const projector_options *options;
+    uplink *uplink;
+    display *display;
+    trace trace;
+    loaded_edition editions[WIRE_LOADED_LIMIT];
+} projector;
+
+/* The follower asks only for editions that are there, and loads no more than there are places. */
+static loaded_edition *find_edition(projector *projector, uint64_t tag) {
+    loaded_edition *edition = projector->editions;
+    while (edition->tag != tag && edition < projector->editions + WIRE_LOADED_LIMIT - 1)
+        edition++;
+    return edition;
+}
+
+static void unload(projector *projector, loaded_edition *edition) {
+    if (edition->tag)
+        projector->options->painter->unload(edition->painted);
+    *edition = (loaded_edition){0};
+}
+
+static void load(projector *projector, uint64_t tag, const parcel *parcel) {
+    error error;
+    void *painted = projector->options->painter->load(&parcel->view, &parcel->pack, &error);
+    if (!painted) {
+        uplink_failed(projector->uplink, tag, error.message);
+        return;
+    }
+    *find_edition(projector, 0) = (loaded_edition){tag, painted, parcel->layout};
+    uplink_loaded(projector->uplink);
+}
+
+static bool paint(projector *projector, const task *task) {
+    loaded_edition *edition = find_edition(projector, task->edition_tag);
+    const projector_options *options = projector->options;
+    error error;
+    canvas canvas;
+    bool painted = projector->display->begin(projector->display, &edition->layout, &canvas, &error);
+    canvas.brightness = task->brightness;
+    if (options->pixels &&
+        (size_t)edition->layout.width * (size_t)edition->layout.height * 4 > options->pixel_bytes)
+        painted = fail(&error, "the picture is larger than the memory that was shared for it");
+    if (painted && options->painter->draw(edition->painted, task->frame, &canvas, &error))
+        return true;
+    unload(projector, edition);
+    uplink_failed(projector->uplink, task->edition_tag, error.message);
+    return false;
+}
+
+static void draw(projector *projector, const task *task) {
+    const int64_t began_ns = clock_now_ns();
+    if (!paint(projector, task))
+        return;
+    projector->display->finish(projector->display, task->trial ? NULL : projector->options->pixels);
+    uplink_drew(projector->uplink, clock_now_ns() - began_ns);
+}
+
+static void swap(projector *projector, const task *task) {
+    if (clock_now_ns() < task->time_ns)
+        clock_sleep_until(task->time_ns);
+    const int64_t swap_ns = clock_now_ns();
+    if (swap_ns > task->expires_ns)
+        return;
+    const display_timing timing = projector->display->swap(projector->display);
+    trace_add(&projector->trace, task->frame, swap_ns);
+    uplink_swapped(projector->uplink, swap_ns, timing);
+}
+
+static void fade(projector *projector, const task *task) {
+    if (task->brightness == 0 || !paint(projector, task))
+        projector->display->blank(projector->display);
+    projector->display->swap(projector->display);
+}
+
+static Wire__Farewell follow(projector *projector) {
+    prctl(PR_SET_TIMERSLACK, 1); /* or the kernel may wake this thread 50 us after its deadline */
+    while (!*projector->options->stop) {
+        parcel parcel = {0};
+        const task task = uplink_next(projector->uplink, &parcel);
+        if (task.kind == TASK_LOAD)
+            load(projector, task.edition_tag, &parcel);
+        else if (task.kind == TASK_UNLOAD)
+            unload(projector, find_edition(projector, task.edition_tag));
+        else if (task.kind == TASK_DRAW)
+            draw(projector, &task);
+        else if (task.kind == TASK_SWAP)
+            swap(projector, &task);
+        else if (task.kind == TASK_FADE)
+            fade(projector, &task);
+        parcel_clear(&parcel);
+        if (projector->display->closed(projector->display))
+            return WIRE__FAREWELL__WINDOW_CLOSED;
+    }
+    return WIRE__FAREWELL__STOPPED;
+}
+
+bool projector_run(const projector_options *options, error *error) {
+    projector projector = {.options = options};
+    if (!trace_open(&projector.trace, options->trace_path, error))
+        return false;
+    projector.uplink = uplink_start(&options->uplink, error);
+    projector.display = projector.uplink ? options->open_display(options->user, error) : NULL;
+    const Wire__Farewell farewell = projector.display ? follow(&projector) : WIRE__FAREWELL__STOPPED;
+
+    if (projector.uplink)
+        uplink_stop(projector.uplink, farewell);
+    trace_close(&projector.trace);
+    if (!projector.display)
+        return false;
+    for (size_t i = 0; i < WIRE_LOADED_LIMIT; i++)
+        unload(&projector, &projector.editions[i]);
+    projector.display->free(projector.display);
+    return true;
+}

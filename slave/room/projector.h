@@ -1,0 +1,24 @@
+/* A slave's main loop: follows a master, and shows one channel through a painter. */
+#pragma once
+
+#include <signal.h>
+
+#include "slave/room/uplink.h"
+
+typedef struct projector_options {
+    uplink_options uplink;
+    const painter *painter;
+
+    /* Called once, while the link is already coming up. */
+    display *(*open_display)(void *user, error *error);
+    void *user;
+
+    const char *trace_path; /* NULL, or a CSV file that gains a row for each locked swap */
+    uint8_t *pixels;        /* NULL, or memory that receives each picture before it is called ready */
+    size_t pixel_bytes;
+    const volatile sig_atomic_t *stop;
+} projector_options;
+
+/* Runs on the main thread until `stop` is set or the window is closed, outliving any master. Fails only if it
+ * cannot start. */
+bool projector_run(const projector_options *options, error *error);

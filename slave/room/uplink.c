@@ -1,0 +1,275 @@
+#include "slave/room/uplink.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
+#include "common/folders.h"
+#include "common/log.h"
+#include "common/memory.h"
+
+/* A socket that hears nothing for this long is replaced. That cures a half-open connection, and nanomsg's
+ * deafness after an oversize message. */
+#define REOPEN_NS (500 * NS_PER_MS)
+#define FETCH_REST_NS (50 * NS_PER_MS)
+#define FAREWELL_NS (5 * NS_PER_MS) /* nanomsg does not linger */
+
+struct uplink {
+    uplink_options options;
+    uv_thread_t link_thread, fetch_thread;
+    fetcher fetcher; /* the fetch thread's */
+    uint64_t fetching;
+
+    uv_mutex_t mutex; /* guards the rest, and sending. Only the link thread receives, opens and closes */
+    uv_cond_t task_news, fetch_news;
+    bool stopping, connected;
+    sealed_link link;
+    follower *follower;
+    parcel parcel;
+    Wire__Standing told_standing;
+    error last_complaint;
+};
+
+/* Says nothing twice running, since most troubles last. */
+static void complain(uplink *uplink, const error *complaint) {
+    if (strcmp(complaint->message, uplink->last_complaint.message) != 0)
+        log_line("%s", complaint->message);
+    uplink->last_complaint = *complaint;
+}
+
+static void tell_standing(uplink *uplink) {
+    static const char *const sentences[] = {
+        [WIRE__STANDING__LOCKED] = "is in lock",
+        [WIRE__STANDING__OBSERVING] = "is observing",
+        [WIRE__STANDING__UNKNOWN_CHANNEL] =
+            "was refused as an unknown channel; give --channel a name from the "
+            "master's rig, which the master has just listed",
+        [WIRE__STANDING__CHANNEL_TAKEN] =
+            "was refused, as the channel is already taken by another slave; stop "
+            "that one, or start this one with another --channel or with --observer",
+    };
+    const Wire__Standing before = uplink->told_standing, now = follower_standing(uplink->follower);
+    uplink->told_standing = now;
+    if (now == before || uplink->options.quiet)
+        return;
+    if (sentences[now])
+        log_line("channel %s %s", uplink->options.channel, sentences[now]);
+    else if (before == WIRE__STANDING__LOCKED || before == WIRE__STANDING__OBSERVING)
+        log_line("channel %s has lost the lock, and will join again when it can", uplink->options.channel);
+    if (now == WIRE__STANDING__LOCKED)
+        *uplink->last_complaint.message = '\0';
+}
+
+static void send_report(uplink *uplink, Wire__Farewell farewell) {
+    const Wire__Report *report = follower_report(uplink->follower, farewell, clock_now_ns());
+    if (uplink->connected)
+        link_send(&uplink->link, &report->base);
+}
+
+static void report_if_due(uplink *uplink) {
+    if (clock_now_ns() >= follower_report_due(uplink->follower))
+        send_report(uplink, WIRE__FAREWELL__STAYING);
+}
+
+/* Reads the key again too, so that copying the right one is all that it takes. */
+static void reopen(uplink *uplink) {
+    uplink->connected = false;
+    uv_mutex_unlock(&uplink->mutex);
+    link_close(&uplink->link);
+    room_key key;
+    error error;
+    const bool opened = key_read(&key, &error) && link_open(&uplink->link, uplink->options.address, &error);
+    uv_mutex_lock(&uplink->mutex);
+    uplink->connected = opened;
+    if (opened)
+        uplink->link.key = key;
+    else
+        complain(uplink, &error);
+}
+
+static void complain_of_stranger(uplink *uplink, seal_verdict verdict) {
+    error complaint;
+    char path[PATH_MAX];
+    folder_path(FOLDER_CONFIG, "key", path);
+    if (verdict == SEAL_OTHER_KEY)
+        fail_at(&complaint, path, 0, "wrong key for the master at %s; copy the master's key file here",
+                uplink->options.address);
+    else
+        fail(&complaint,
+             "%s: the master speaks another protocol version than %d; install the same release of Cyclorama "
+             "on "
+             "every computer",
+             uplink->options.address, SEAL_VERSION);
+    complain(uplink, &complaint);
+}
+
+static void keep_link(void *user) {
+    uplink *uplink = user;
+    int64_t reopen_ns = 0;
+    bool has_news = false;
+    uv_mutex_lock(&uplink->mutex);
+    while (!uplink->stopping) {
+        if (clock_now_ns() >= reopen_ns) {
+            reopen(uplink);
+            reopen_ns = clock_now_ns() + (uplink->connected ? REOPEN_NS : 0);
+        }
+        report_if_due(uplink);
+        tell_standing(uplink);
+        const int64_t due_ns = follower_report_due(uplink->follower);
+        uv_mutex_unlock(&uplink->mutex);
+        if (has_news) /* after unlocking, or the main thread would wake only to wait again */
+            uv_cond_signal(&uplink->task_news);
+
+        has_news = false;
+        link_arrival arrival = {0};
+        if (uplink->connected)
+            link_receive(&uplink->link, (int)later_ns(1, (due_ns - clock_now_ns()) / NS_PER_MS + 1),
+                         &arrival);
+        else
+            clock_sleep_until(due_ns);
+
+        uv_mutex_lock(&uplink->mutex);
+        if (arrival.message && wire_beat_valid(arrival.message)) {
+            reopen_ns = arrival.time_ns + REOPEN_NS;
+            has_news = follower_hear(uplink->follower, arrival.stamp, arrival.message, arrival.time_ns);
+            if (follower_lacks(uplink->follower, &(blob_id){0}, arrival.time_ns))
+                uv_cond_signal(&uplink->fetch_news);
+        } else if (arrival.verdict >= SEAL_OTHER_VERSION && !follower_ticket(uplink->follower)) {
+            complain_of_stranger(uplink, arrival.verdict);
+        }
+    }
+    uv_mutex_unlock(&uplink->mutex);
+}
+
+static uint64_t ticket_for_fetch(void *user) {
+    uplink *uplink = user;
+    uv_mutex_lock(&uplink->mutex);
+    const bool wanted = !uplink->stopping && follower_wants(uplink->follower, uplink->fetching);
+    const uint64_t ticket = wanted ? follower_ticket(uplink->follower) : 0;
+    uv_mutex_unlock(&uplink->mutex);
+    return ticket;
+}
+
+static void note_failure(uplink *uplink, uint64_t edition_tag, const char *why) {
+    error complaint;
+    fail(&complaint, "channel %s: %s", uplink->options.channel, why);
+    if (!uplink->options.quiet)
+        complain(uplink, &complaint);
+    follower_failed(uplink->follower, edition_tag, why, clock_now_ns());
+    report_if_due(uplink);
+}
+
+static void keep_fetching(void *user) {
+    uplink *uplink = user;
+    uv_mutex_lock(&uplink->mutex);
+    while (!uplink->stopping) {
+        blob_id edition;
+        if (!follower_lacks(uplink->follower, &edition, clock_now_ns())) {
+            uv_cond_wait(&uplink->fetch_news, &uplink->mutex);
+            continue;
+        }
+        uplink->fetching = wire_tag(edition);
+        uplink->fetcher.link.key = uplink->link.key;
+        uv_mutex_unlock(&uplink->mutex);
+        parcel parcel;
+        error error;
+        const fetch_result result = fetch_edition(&uplink->fetcher, edition, &parcel, &error);
+        if (result == FETCH_GIVEN_UP)
+            clock_sleep_until(clock_now_ns() + FETCH_REST_NS);
+        uv_mutex_lock(&uplink->mutex);
+        if (result == FETCH_DONE) {
+            uplink->parcel = parcel;
+            follower_fetched(uplink->follower, uplink->fetching);
+            uv_cond_signal(&uplink->task_news);
+        } else if (result == FETCH_FAILED) {
+            note_failure(uplink, uplink->fetching, error.message);
+        }
+    }
+    uv_mutex_unlock(&uplink->mutex);
+}
+
+uplink *uplink_start(const uplink_options *options, error *error) {
+    if (!link_check_address(options->address, error))
+        return NULL;
+    if (!*options->channel || strlen(options->channel) >= WIRE_NAME_LIMIT) {
+        fail(error, "\"%s\" is not a channel's name, which has 1 to %d bytes; give one from the master's rig",
+             options->channel, WIRE_NAME_LIMIT - 1);
+        return NULL;
+    }
+    uplink *uplink = allocate(1, sizeof *uplink);
+    uplink->options = *options;
+    uplink->follower = follower_new(&(follower_options){options->channel, options->observer, key_random});
+    uplink->fetcher = (fetcher){
+        .address = options->address, .channel = options->channel, .ticket = ticket_for_fetch, .user = uplink};
+    link_init(&uplink->fetcher.link, LINK_BLOB_CLIENT);
+    blob_cache_init(&uplink->fetcher.cache, options->cache_bytes);
+    link_init(&uplink->link, LINK_SLAVE);
+    if (uv_mutex_init(&uplink->mutex) || uv_cond_init(&uplink->task_news) ||
+        uv_cond_init(&uplink->fetch_news) || uv_thread_create(&uplink->link_thread, keep_link, uplink) ||
+        uv_thread_create(&uplink->fetch_thread, keep_fetching, uplink))
+        abort(); /* as allocate() does when memory runs out */
+    return uplink;
+}
+
+void uplink_stop(uplink *uplink, Wire__Farewell farewell) {
+    uv_mutex_lock(&uplink->mutex);
+    uplink->stopping = true;
+    send_report(uplink, farewell);
+    uv_cond_signal(&uplink->fetch_news);
+    uv_mutex_unlock(&uplink->mutex);
+    clock_sleep_until(clock_now_ns() + FAREWELL_NS);
+    uv_thread_join(&uplink->link_thread);
+    uv_thread_join(&uplink->fetch_thread);
+
+    link_free(&uplink->link);
+    link_free(&uplink->fetcher.link);
+    parcel_clear(&uplink->parcel);
+    follower_free(uplink->follower);
+    uv_cond_destroy(&uplink->task_news);
+    uv_cond_destroy(&uplink->fetch_news);
+    uv_mutex_destroy(&uplink->mutex);
+    free(uplink);
+}
+
+task uplink_next(uplink *uplink, parcel *parcel) {
+    uv_mutex_lock(&uplink->mutex);
+    const int64_t now_ns = clock_now_ns();
+    task task = follower_next(uplink->follower, now_ns);
+    if (task.kind == TASK_WAIT) {
+        uv_cond_timedwait(&uplink->task_news, &uplink->mutex, (uint64_t)(task.time_ns - now_ns));
+        task = follower_next(uplink->follower, clock_now_ns());
+    }
+    if (task.kind == TASK_LOAD || task.kind == TASK_DISCARD) {
+        *parcel = uplink->parcel;
+        uplink->parcel = (struct parcel){0};
+    }
+    uv_mutex_unlock(&uplink->mutex);
+    return task;
+}
+
+void uplink_loaded(uplink *uplink) {
+    uv_mutex_lock(&uplink->mutex);
+    follower_loaded(uplink->follower);
+    report_if_due(uplink);
+    uv_mutex_unlock(&uplink->mutex);
+}
+
+void uplink_drew(uplink *uplink, int64_t draw_ns) {
+    uv_mutex_lock(&uplink->mutex);
+    follower_drew(uplink->follower, draw_ns, clock_now_ns());
+    report_if_due(uplink);
+    uv_mutex_unlock(&uplink->mutex);
+}
+
+void uplink_swapped(uplink *uplink, int64_t swap_ns, display_timing timing) {
+    uv_mutex_lock(&uplink->mutex);
+    follower_swapped(uplink->follower, swap_ns);
+    follower_set_vblank(uplink->follower, timing.vblank_ns, timing.refresh_ns);
+    uv_mutex_unlock(&uplink->mutex);
+}
+
+void uplink_failed(uplink *uplink, uint64_t edition_tag, const char *why) {
+    uv_mutex_lock(&uplink->mutex);
+    note_failure(uplink, edition_tag, why);
+    uv_mutex_unlock(&uplink->mutex);
+}

@@ -1,0 +1,30 @@
+/* Runs a follower against a real master. One thread keeps the link, and answers while the main thread draws,
+ * so that the master can tell slow from dead. Another fetches editions. Everything here is for the main
+ * thread, which carries out the tasks. */
+#pragma once
+
+#include "slave/room/fetch.h"
+#include "slave/room/follower.h"
+
+typedef struct uplink uplink;
+
+typedef struct uplink_options {
+    const char *address, *channel; /* must outlast the uplink */
+    bool observer;
+    bool quiet; /* logs nothing that the master logs too */
+    uint64_t cache_bytes;
+} uplink_options;
+
+/* Needs neither the master nor the key to be there yet. */
+uplink *uplink_start(const uplink_options *options, error *error);
+void uplink_stop(uplink *uplink, Wire__Farewell farewell);
+
+/* Blocks until there is a task, or for a few dozen milliseconds, and then gives TASK_WAIT. With TASK_LOAD and
+ * TASK_DISCARD, the caller takes over `parcel`. */
+task uplink_next(uplink *uplink, parcel *parcel);
+
+/* As the follower's functions of the same names. */
+void uplink_loaded(uplink *uplink);
+void uplink_drew(uplink *uplink, int64_t draw_ns);
+void uplink_swapped(uplink *uplink, int64_t swap_ns, display_timing timing);
+void uplink_failed(uplink *uplink, uint64_t edition_tag, const char *why);

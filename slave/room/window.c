@@ -1,0 +1,209 @@
+#include "slave/room/window.h"
+
+#include <GLES3/gl3.h>
+#include <SDL.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/clock.h"
+#include "common/memory.h"
+
+#define FIRST_SIDE 16        /* pixels, until a channel's size is known */
+#define BLOCKED_NS NS_PER_MS /* a swap that takes longer has waited for a vertical blank */
+#define QUEUE_DEPTH 3        /* swaps that a driver may take without waiting */
+#define PROBE_SWAPS 3
+
+typedef struct window {
+    display display;
+    window_options options;
+    SDL_Window *handle;
+    SDL_GLContext context;
+    display_layout layout;
+    display_timing timing;
+} window;
+
+static bool create_handle(window *window, int width, int height) {
+    static const Uint32 flags[] = {
+        [WINDOW_FULL_SCREEN] = SDL_WINDOW_FULLSCREEN_DESKTOP | SDL_WINDOW_ALLOW_HIGHDPI,
+        [WINDOW_SIDE_BY_SIDE] = SDL_WINDOW_HIDDEN | SDL_WINDOW_ALLOW_HIGHDPI,
+        [WINDOW_HEADLESS] = 0,
+    };
+    const int place = (int)SDL_WINDOWPOS_UNDEFINED_DISPLAY((unsigned)window->options.monitor);
+    window->handle = SDL_CreateWindow(window->options.title, place, place, width, height,
+                                      SDL_WINDOW_OPENGL | flags[window->options.mode]);
+    return window->handle != NULL;
+}
+
+static void blank(display *display) {
+    (void)display;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glDisable(GL_SCISSOR_TEST);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glClearColor(0, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+/* SDL has no word of vertical blanks, but a swap that had to wait returns just after one. */
+static display_timing swap(display *display) {
+    window *window = (struct window *)display;
+    const int64_t called_ns = clock_now_ns();
+    SDL_GL_SwapWindow(window->handle);
+    const int64_t returned_ns = clock_now_ns();
+    if (returned_ns - called_ns > BLOCKED_NS)
+        window->timing.vblank_ns = returned_ns;
+    return window->timing;
+}
+
+/* Drivers accept a swap interval that they then ignore, so vsync is believed only once it has been seen. */
+static void probe_vsync(window *window) {
+    SDL_DisplayMode mode;
+    if (SDL_GL_SetSwapInterval(!window->options.without_vsync) || window->options.without_vsync ||
+        SDL_GetCurrentDisplayMode(window->options.monitor, &mode) || mode.refresh_rate < 10 ||
+        mode.refresh_rate > 1000)
+        return;
+    const int64_t refresh_ns = NS_PER_S / mode.refresh_rate;
+    for (int i = 0; i < QUEUE_DEPTH + PROBE_SWAPS; i++) {
+        const int64_t before_ns = window->timing.vblank_ns;
+        blank(&window->display);
+        swap(&window->display);
+        if (i >= QUEUE_DEPTH && llabs(window->timing.vblank_ns - before_ns - refresh_ns) > refresh_ns / 10)
+            return;
+    }
+    window->timing.refresh_ns = refresh_ns;
+}
+
+static void place_side_by_side(window *window, const display_layout *layout) {
+    SDL_Rect desk = {0, 0, layout->room_width, layout->room_height};
+    SDL_GetDisplayUsableBounds(window->options.monitor, &desk);
+    const double scale =
+        fmin(1, fmin((double)desk.w / layout->room_width, 0.9 * desk.h / layout->room_height));
+    const double margin = desk.x + (desk.w - scale * layout->room_width) / 2;
+    const int left = (int)lround(margin + scale * layout->left);
+    const int width = (int)lround(margin + scale * (layout->left + layout->width)) - left;
+    const int height = (int)lround(scale * layout->height);
+    SDL_SetWindowSize(window->handle, SDL_max(width, 1), SDL_max(height, 1));
+    SDL_SetWindowPosition(window->handle, left, desk.y + (desk.h - height) / 2);
+    SDL_ShowWindow(window->handle);
+    if (!window->layout.width)
+        probe_vsync(window);
+}
+
+/* An off-screen surface keeps the size that it was made with, so the context moves to a new one. */
+static bool resize_headless(window *window, const display_layout *layout, error *error) {
+    SDL_Window *old = window->handle;
+    if (!create_handle(window, layout->width, layout->height) ||
+        SDL_GL_MakeCurrent(window->handle, window->context)) {
+        fail(error, "cannot make an off-screen picture of %dx%d (%s); lower the channel's resolution",
+             layout->width, layout->height, SDL_GetError());
+        if (window->handle)
+            SDL_DestroyWindow(window->handle);
+        window->handle = old;
+        return false;
+    }
+    SDL_DestroyWindow(old);
+    return true;
+}
+
+static bool begin(display *display, const display_layout *layout, canvas *canvas, error *error) {
+    window *window = (struct window *)display;
+    if (memcmp(layout, &window->layout, sizeof *layout) != 0) {
+        if (window->options.mode == WINDOW_HEADLESS && !resize_headless(window, layout, error))
+            return false;
+        if (window->options.mode == WINDOW_SIDE_BY_SIDE)
+            place_side_by_side(window, layout);
+        window->layout = *layout;
+    }
+    *canvas = (struct canvas){.brightness = 1};
+    SDL_GL_GetDrawableSize(window->handle, &canvas->width, &canvas->height);
+    return true;
+}
+
+static void finish(display *display, uint8_t *pixels) {
+    const window *window = (struct window *)display;
+    if (pixels) {
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glReadPixels(0, 0, window->layout.width, window->layout.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        return;
+    }
+    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    while (glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED) == GL_TIMEOUT_EXPIRED)
+        continue;
+    glDeleteSync(fence);
+}
+
+static bool closed(display *display) {
+    const window *window = (struct window *)display;
+    bool wanted = false;
+    for (SDL_Event event; window->options.mode != WINDOW_HEADLESS && SDL_PollEvent(&event);)
+        wanted |=
+            event.type == SDL_QUIT || (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE);
+    return wanted;
+}
+
+static void free_window(display *display) {
+    window *window = (struct window *)display;
+    if (window->context)
+        SDL_GL_DeleteContext(window->context);
+    if (window->handle)
+        SDL_DestroyWindow(window->handle);
+    SDL_Quit();
+    free(window);
+}
+
+static bool start_video(const window_options *options, error *error) {
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
+    if (options->mode == WINDOW_HEADLESS)
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    if (SDL_Init(SDL_INIT_VIDEO))
+        return fail(error, "cannot open a display (%s); set DISPLAY, or add --headless", SDL_GetError());
+    /* SDL falls back to this driver by itself, and the show would then play unseen. */
+    if (strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0 && !SDL_GetHint(SDL_HINT_VIDEODRIVER))
+        return fail(error, "cannot open a display; set DISPLAY to one that is running, or add --headless");
+    if (options->monitor >= SDL_GetNumVideoDisplays())
+        return fail(error, "there is no monitor %d; give --monitor a number from 0 to %d", options->monitor,
+                    SDL_GetNumVideoDisplays() - 1);
+    return true;
+}
+
+static bool create_context(window *window, error *error) {
+    static const struct {
+        SDL_GLattr name;
+        int value;
+    } attributes[] = {
+        {SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES},
+        {SDL_GL_CONTEXT_MAJOR_VERSION, 3},
+        {SDL_GL_CONTEXT_MINOR_VERSION, 0},
+        {SDL_GL_RED_SIZE, 8},
+        {SDL_GL_GREEN_SIZE, 8},
+        {SDL_GL_BLUE_SIZE, 8},
+        {SDL_GL_DEPTH_SIZE, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(attributes); i++)
+        SDL_GL_SetAttribute(attributes[i].name, attributes[i].value);
+    if (create_handle(window, FIRST_SIDE, FIRST_SIDE) &&
+        (window->context = SDL_GL_CreateContext(window->handle)))
+        return true;
+    return fail(
+        error,
+        "cannot start OpenGL ES 3.0 (%s); install the graphics driver (on Debian: libegl1, libegl-mesa0, "
+        "libgles2 and libgl1-mesa-dri)",
+        SDL_GetError());
+}
+
+display *window_open(const window_options *options, error *error) {
+    window *window = allocate(1, sizeof *window);
+    window->display = (display){begin, finish, blank, swap, closed, free_window};
+    window->options = *options;
+    if (!start_video(options, error) || !create_context(window, error)) {
+        free_window(&window->display);
+        return NULL;
+    }
+    if (options->mode == WINDOW_FULL_SCREEN) {
+        SDL_ShowCursor(SDL_DISABLE);
+        blank(&window->display);
+        swap(&window->display);
+        probe_vsync(window);
+    }
+    return &window->display;
+}

@@ -1,0 +1,19 @@
+/* The real display: an SDL window with an OpenGL ES 3.0 context, which stays current until it is freed. */
+#pragma once
+
+#include "slave/room/display.h"
+
+typedef enum window_mode {
+    WINDOW_FULL_SCREEN,
+    WINDOW_SIDE_BY_SIDE, /* scaled and placed so that all the rig's channels fit on one monitor */
+    WINDOW_HEADLESS,     /* off screen, at the channel's own size */
+} window_mode;
+
+typedef struct window_options {
+    const char *title;
+    window_mode mode;
+    int monitor;
+    bool without_vsync;
+} window_options;
+
+display *window_open(const window_options *options, error *error);

@@ -1,0 +1,92 @@
+/* The real slave without OpenGL: it draws nothing, on a simulated display. It takes the arguments
+ * --master ADDRESS --channel NAME --trace FILE, in that order, and these environment variables:
+ *
+ *   BARE_LOAD_MS                                an upload takes this long
+ *   BARE_VSYNC_HZ, BARE_PHASE_MS, BARE_BLOCKS   the display; see scanner.h */
+#include <stdlib.h>
+
+#include "common/log.h"
+#include "common/memory.h"
+#include "slave/room/projector.h"
+#include "tests/cluster/scanner.h"
+
+typedef struct simulated_display {
+    display display;
+    scanner scanner;
+} simulated_display;
+
+static double setting(const char *name) {
+    const char *text = getenv(name);
+    return text ? strtod(text, NULL) : 0;
+}
+
+static void *load(const bundle *view, const bundle *pack, error *error) {
+    (void)view, (void)pack, (void)error;
+    clock_sleep_until(clock_now_ns() + llround(setting("BARE_LOAD_MS") * 1e6));
+    return allocate(1, 1);
+}
+
+static bool draw(void *loaded, const frame *frame, const canvas *canvas, error *error) {
+    (void)loaded, (void)frame, (void)canvas, (void)error;
+    return true;
+}
+
+static bool begin(display *display, const display_layout *layout, canvas *canvas, error *error) {
+    (void)display, (void)error;
+    *canvas = (struct canvas){.width = layout->width, .height = layout->height};
+    return true;
+}
+
+static void finish(display *display, uint8_t *pixels) {
+    (void)display, (void)pixels;
+}
+
+static void blank(display *display) {
+    (void)display;
+}
+
+static display_timing swap(display *display) {
+    scanner *scanner = &((simulated_display *)display)->scanner;
+    if (!scanner->refresh_ns)
+        return (display_timing){0};
+    clock_sleep_until(scanner_swap(scanner, clock_now_ns()));
+    return (display_timing){scanner_vblank(scanner, clock_now_ns()), scanner->refresh_ns};
+}
+
+static bool closed(display *display) {
+    (void)display;
+    return false;
+}
+
+static void free_display(display *display) {
+    free(display);
+}
+
+static display *open_display(void *user, error *error) {
+    (void)user, (void)error;
+    const double hz = setting("BARE_VSYNC_HZ");
+    const simulated_display simulated = {
+        {begin, finish, blank, swap, closed, free_display},
+        {.phase_ns = llround(setting("BARE_PHASE_MS") * 1e6),
+         .refresh_ns = hz > 0 ? llround(1e9 / hz) : 0,
+         .blocks = getenv("BARE_BLOCKS") != NULL},
+    };
+    return duplicate(&simulated, sizeof simulated);
+}
+
+int main(int count, char **arguments) {
+    static const volatile sig_atomic_t never;
+    if (count != 7)
+        return 2;
+    const projector_options options = {
+        .uplink = {.address = arguments[2], .channel = arguments[4], .cache_bytes = UINT64_C(4000000000)},
+        .painter = &(painter){load, free, draw},
+        .open_display = open_display,
+        .trace_path = arguments[6],
+        .stop = &never,
+    };
+    error error;
+    if (!projector_run(&options, &error))
+        log_line("%s", error.message);
+    return 1;
+}
