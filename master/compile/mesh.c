@@ -45,11 +45,11 @@ static uint8_t filtered(uint8_t light, uint8_t filter) {
     return filter == 255 ? light : srgb_from_linear(linear_from_srgb(light) * linear_from_srgb(filter));
 }
 
-static scene_vertex vertex_at(const model_mesh *mesh, uint32_t index, bool textured) {
+static scene_vertex vertex_at(const model_mesh *mesh, uint32_t index) {
     scene_vertex vertex = {.gloss = (int8_t)lrintf(127 * CLAMP(mesh->gloss, 0, 1)), .colour = mesh->colour};
     for (int k = 0; k < 3; k++)
         vertex.position[k] = mesh->positions[index][k] + 0.0f; /* -0 and 0 must weld */
-    if (textured)
+    if (mesh->uvs)
         memcpy(vertex.uv, mesh->uvs[index], sizeof vertex.uv);
     if (mesh->colours) {
         const colour own = mesh->colours[index], by = mesh->colour;
@@ -64,7 +64,7 @@ static void weld_into(group *group, const model_mesh *mesh) {
     int8_t(*normals)[3] = normals_at_corners(mesh);
     scene_vertex *corners = allocate(count, sizeof *corners);
     for (size_t i = 0; i < count; i++) {
-        corners[i] = vertex_at(mesh, mesh->indices[i], group->image >= 0);
+        corners[i] = vertex_at(mesh, mesh->indices[i]);
         memcpy(corners[i].normal, normals[i], sizeof *normals);
     }
     free(normals);

@@ -157,13 +157,14 @@ static void add_grid(compiler *compiler, const region *region, View__Tile *tile)
     uint32_t *indices = allocate(count, 6 * sizeof *indices);
     size_t index_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const double x = g_array_index(columns, int, i % stride), y = g_array_index(rows, int, i / stride);
+        const uint32_t column = i % stride, row = i / stride;
+        const double x = g_array_index(columns, int, column), y = g_array_index(rows, int, row);
         vertices[i] = (view_vertex){.output = {(float)(2 * x / compiler->channel->width - 1),
                                                (float)(2 * y / compiler->channel->height - 1)},
                                     .point = {[3] = 1},
                                     .weight = (float)weight_at(compiler, x)};
         dvec3_to_floats(ray_at(compiler, x, y), vertices[i].point);
-        if (i % stride && i / stride) {
+        if (column && row) {
             const uint32_t corners[] = {i - stride - 1, i - stride, i, i - stride - 1, i, i - 1};
             for (size_t k = 0; k < COUNT_OF(corners); k++)
                 indices[index_count++] = corners[k];

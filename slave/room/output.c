@@ -11,7 +11,8 @@
 
 EMBED_TEXT(output_vertex_glsl, "slave/room/output.vertex.glsl");
 EMBED_TEXT(output_fragment_glsl, "slave/room/output.fragment.glsl");
-EMBED_TEXT(output_signal_glsl, "slave/room/signal.glsl");
+EMBED_TEXT(output_signal_text, "slave/room/signal.glsl");
+const char *const output_signal_glsl = output_signal_text;
 
 enum { READS_LAYER = 1, BLENDS = 2, OWN_FLAGS = 2, VARIANTS = 1 << (OWN_FLAGS + BACKGROUND_FLAG_LIMIT) };
 enum { WORLD_FROM_ROOM, EYE, LAYER_FROM_RAY, BRIGHTNESS_AND_POWER };

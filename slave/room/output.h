@@ -18,7 +18,7 @@ typedef struct background_source {
 typedef struct output_client {
     void *user;
 
-    /* Readies the background's uniform block, and marks where draw() would draw. */
+    /* Readies the background's uniform block, and marks where draw() would draw unless `covered` is NULL. */
     void (*look)(void *user, const lens *lens, coverage *covered);
 
     /* The background's flags that a ray needs. A triangle gets the union of its corners' flags. */
@@ -27,6 +27,9 @@ typedef struct output_client {
     /* Draws into a cleared framebuffer with depth. Not called when nothing is covered. */
     bool (*draw)(void *user, error *error);
 } output_client;
+
+/* GLSL that defines `vec3 signal_for(vec3 light, float gain)`: the last step before the projector. */
+extern const char *const output_signal_glsl;
 
 typedef struct output output;
 

@@ -62,6 +62,8 @@ static void look(void *user, const lens *lens, coverage *covered) {
     pass->lens = *lens;
     lens_image_from_ray(lens, pass->image_from_ray);
     medium_look(&scene->medium, pass->state, &scene->frame, lens);
+    if (!covered)
+        return;
     meshes_cover(scene->meshes, pass, covered);
     lines_cover(pass, covered);
     sheets_cover(pass, covered);
