@@ -8,8 +8,9 @@
 
 #define STRAY_PIXELS 0.12 /* how far a flat cell may put a ray from where the curved screen has it */
 #define STRAY_WEIGHT 0.002
-#define WIDEST_CELL 64   /* pixels; cells also bound the part of the picture that reads the layer */
-#define WIDEST_TANGENT 1 /* a wider tile would waste most of its texels near its edges */
+#define WIDEST_CELL 64             /* pixels; cells also bound the part of the picture that reads the layer */
+#define WIDEST_TANGENT 1           /* a wider tile would waste most of its texels near its edges */
+#define TEXEL_PER_FINEST_PIXEL 1.2 /* and never coarser than the pixel in the middle */
 #define PROBES 16
 
 typedef struct compiler {
@@ -82,7 +83,7 @@ static image_plane plane_facing(const compiler *compiler, const region *region) 
 
 static image_plane plane_fitted(const compiler *compiler, const region *region) {
     image_plane plane = plane_facing(compiler, region);
-    double finest[2] = {INFINITY, INFINITY};
+    double finest[2] = {INFINITY, INFINITY}, middle[2] = {0}; /* sizes of pixels on the plane */
     for (int axis = 0; axis < 2; axis++)
         plane.low[axis] = INFINITY, plane.high[axis] = -INFINITY;
     for (int i = 0; i < (PROBES + 1) * (PROBES + 1); i++) {
@@ -94,14 +95,17 @@ static image_plane plane_fitted(const compiler *compiler, const region *region) 
         for (int axis = 0; axis < 2; axis++) {
             plane.low[axis] = fmin(plane.low[axis], here[axis]);
             plane.high[axis] = fmax(plane.high[axis], here[axis]);
-            finest[axis] = fmin(finest[axis], hypot(beside[axis] - here[axis], above[axis] - here[axis]));
+            const double pixel = hypot(beside[axis] - here[axis], above[axis] - here[axis]);
+            finest[axis] = fmin(finest[axis], pixel);
+            middle[axis] = i == (PROBES + 1) * (PROBES + 1) / 2 ? pixel : middle[axis];
         }
     }
     /* Pixels crowd together at a sphere's pole, where no eye could tell them apart. */
-    const double useful =
-        pixel_rad_at(compiler, probe(region, 0, PROBES / 2), probe(region, 1, PROBES / 2)) / 3;
-    for (int axis = 0; axis < 2; axis++)
-        plane.texels[axis] = ceil((plane.high[axis] - plane.low[axis]) / fmax(finest[axis], useful) - 1e-6);
+    for (int axis = 0; axis < 2; axis++) {
+        const double texel =
+            fmin(fmax(finest[axis] * TEXEL_PER_FINEST_PIXEL, middle[axis] / 2), middle[axis]);
+        plane.texels[axis] = ceil((plane.high[axis] - plane.low[axis]) / texel - 1e-3);
+    }
     return plane;
 }
 

@@ -21,8 +21,8 @@ layout(std140) uniform medium {
 };
 
 const vec3 SUNLIGHT = vec3(1.0, 0.94, 0.84);
-const vec3 HORIZON = vec3(0.62, 0.71, 0.80);
-const vec3 ZENITH = vec3(0.075, 0.21, 0.52);
+const vec3 HORIZON = vec3(0.60, 0.72, 0.80);
+const vec3 ZENITH = vec3(0.05, 0.21, 0.50);
 const vec3 ABSORPTION = vec3(1.9, 1.0, 0.9); /* water takes red first */
 
 float saturate(float x) {
@@ -72,7 +72,9 @@ vec3 through_haze(vec3 light, vec3 ray, float range) {
  * and z is the roughness that they leave behind. */
 vec3 sea_slope(vec3 ray, float range) {
     vec2 at = ray.xy * range;
-    float across = 3.4 * pixel_rad * range, along = 3.4 * pixel_rad / max(abs(ray.z), 1e-5);
+    /* A wave that runs across the view could stay sharp to the horizon, but alone it would look like a
+     * furrow. */
+    float along = 2.8 * pixel_rad / max(abs(ray.z), 1e-5), across = (2.8 * pixel_rad + 0.3 * along) * range;
 
     vec2 slope = vec2(0.0);
     float resolved = 0.0, gust = 1.0;
@@ -93,7 +95,7 @@ vec3 sea_slope(vec3 ray, float range) {
         swell = wave.zwxy;
     }
     float strength = steepness * gust;
-    return vec3(slope * (0.17 * strength), strength * (1.0 - resolved / float(4 * WAVE_GROUPS - 4)));
+    return vec3(slope * (0.15 * strength), strength * (1.0 - resolved / float(4 * WAVE_GROUPS - 4)));
 }
 
 /* The sea from above. `below` is the light that reaches the surface from beneath. */
@@ -108,8 +110,8 @@ vec3 sea_surface(vec3 below, vec3 ray, float range) {
     float towards_sun = dot(mirrored, sun) * inversesqrt(dot(mirrored, mirrored));
     vec3 above = sky_light(mirrored.z, towards_sun);
 #if SKY
-    float spread = 0.006 + 0.03 * slope.z;
-    above += SUNLIGHT * (decay((1.0 - towards_sun) / spread) * 0.11 / spread);
+    float spread = 0.005 + 0.02 * slope.z;
+    above += SUNLIGHT * (decay((1.0 - towards_sun) / spread) * 0.05 / spread);
 #endif
     return mix(below * (1.0 + 1.6 * dot(normal.xy, sun.xy - ray.xy * 0.5)), above, fresnel);
 }

@@ -6,8 +6,9 @@
 
 /* The cube is square to the room. Right, up and forward of each face, in OpenGL's order. */
 static const dvec3 faces[6][3] = {
-    {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}}, {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},
-    {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}}, {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
+    {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
+    {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},   {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
+    {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
 };
 
 typedef struct cube {
@@ -28,18 +29,29 @@ static void find_seen_faces(cube *self) {
     for (size_t i = 0; i < tile->vertex_count; i++) {
         const dvec3 ray = dvec3_from_floats(tile->vertices[i].point);
         for (int face = 0; face < 6; face++)
-            self->seen[face] |= dvec3_dot(ray, faces[face][2]) >= fmax(fabs(dvec3_dot(ray, faces[face][0])), fabs(dvec3_dot(ray, faces[face][1])));
+            self->seen[face] |= dvec3_dot(ray, faces[face][2]) >= fmax(fabs(dvec3_dot(ray, faces[face][0])),
+                                                                       fabs(dvec3_dot(ray, faces[face][1])));
     }
 }
 
-static void *create(const bundle *view, error *error) {
-    tiles sizes;
-    const bool read = tiles_read(&sizes, view, error);
-    const int side = read ? (int)ceilf(2 / sizes.pixel_rad) : 0;
-    tiles_clear(&sizes);
+/* At its middle a face is as sharp as the fitted frustum's image. Returns 0 if the view is malformed. */
+static int side_for(const bundle *view, error *error) {
+    tiles read;
+    int side = 0;
+    if (tiles_read(&read, view, error)) {
+        vec3 *rays = allocate(read.tiles->vertex_count, sizeof *rays);
+        const lens lens = tiles_fit(&read, read.tiles, &(frame){.camera.rotation = DQUAT_IDENTITY}, rays);
+        side = (int)ceilf(2 * (float)read.tiles->width / (lens.high[0] - lens.low[0]));
+        free(rays);
+    }
+    tiles_clear(&read);
+    return side;
+}
 
+static void *create(const bundle *view, error *error) {
+    const int side = side_for(view, error);
     cube *self = allocate(1, sizeof *self);
-    if (!read || !usual_init(&self->usual, view, side, error)) {
+    if (!side || !usual_init(&self->usual, view, side, error)) {
         destroy(self);
         return NULL;
     }
@@ -51,7 +63,8 @@ static void *create(const bundle *view, error *error) {
     return self;
 }
 
-static bool draw(void *user, const frame *frame, const canvas *canvas, const output_client *client, error *error) {
+static bool draw(void *user, const frame *frame, const canvas *canvas, const output_client *client,
+                 error *error) {
     cube *self = user;
     for (GLenum face = 0; face < 6; face++) {
         if (!self->seen[face])
@@ -61,7 +74,8 @@ static bool draw(void *user, const frame *frame, const canvas *canvas, const out
         for (int k = 0; k < 3; k++)
             dvec3_to_floats(dquat_rotate(frame->camera.rotation, faces[face][k]), axes[k]);
         glBindFramebuffer(GL_FRAMEBUFFER, self->usual.image.settled);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, self->texture, 0);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_CUBE_MAP_POSITIVE_X + face,
+                               self->texture, 0);
         if (!usual_draw_image(&self->usual, &lens, client, error))
             return false;
     }

@@ -17,7 +17,8 @@ static void *create(const bundle *view, error *error) {
     return NULL;
 }
 
-static bool draw(void *user, const frame *frame, const canvas *canvas, const output_client *client, error *error) {
+static bool draw(void *user, const frame *frame, const canvas *canvas, const output_client *client,
+                 error *error) {
     usual *self = user;
     lens in_world = tiles_fit(&self->view, self->view.tiles, frame, self->rays);
     if (!usual_draw_image(self, &in_world, client, error))

@@ -7,7 +7,8 @@ typedef struct method {
     const char *name;
     void *(*create)(const bundle *view, error *error);
     void (*destroy)(void *self);
-    bool (*draw)(void *self, const frame *frame, const canvas *canvas, const output_client *client, error *error);
+    bool (*draw)(void *self, const frame *frame, const canvas *canvas, const output_client *client,
+                 error *error);
 } method;
 
 /* The usual cluster method: one fitted off-axis frustum, then a warp-and-blend pass. */

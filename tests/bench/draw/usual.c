@@ -39,12 +39,15 @@ bool usual_init(usual *usual, const bundle *view, int side, error *error) {
     glGenBuffers(3, usual->buffers);
     glBindVertexArray(usual->vertex_arrays[WARP]);
     glBindBuffer(GL_ARRAY_BUFFER, usual->buffers[WARP]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(tile->vertex_count * sizeof(view_vertex)), tile->vertices, GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(tile->vertex_count * sizeof(view_vertex)), tile->vertices,
+                 GL_STATIC_DRAW);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, usual->buffers[WARP + 1]);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(tile->triangle_count * sizeof *tile->triangles), tile->triangles, GL_STATIC_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(tile->triangle_count * sizeof *tile->triangles),
+                 tile->triangles, GL_STATIC_DRAW);
     SHADER_INPUT(0, view_vertex, output, 2, GL_FLOAT, GL_FALSE);
     SHADER_INPUT(1, view_vertex, point, 3, GL_FLOAT, GL_FALSE);
-    return layer_make(&usual->image, side ? side : tile->width, side ? side : tile->height, usual->view.samples, error);
+    return layer_make(&usual->image, side ? side : tile->width, side ? side : tile->height,
+                      usual->view.samples, error);
 }
 
 void usual_clear(usual *usual) {
@@ -66,7 +69,8 @@ static bool draw_backdrop(usual *usual, lens *lens, const output_client *client,
     unsigned flags[COLUMNS * ROWS] = {0};
     for (int i = 0; i < COLUMNS * ROWS; i++) {
         for (int k = 0; k < 6; k++) {
-            const int corner = k < 3 ? k : 6 - k, column = i % COLUMNS + corner % 2, row = i / COLUMNS + corner / 2;
+            const int corner = k < 3 ? k : 6 - k, column = i % COLUMNS + corner % 2,
+                      row = i / COLUMNS + corner / 2;
             vec3 ray = {(float)column / COLUMNS, (float)row / ROWS, 1};
             glm_vec2_copy(ray, cells[i][k]);
             glm_mat3_mulv(ray_from_image, ray, ray);
@@ -102,7 +106,8 @@ bool usual_draw_image(usual *usual, lens *lens, const output_client *client, err
         return false;
     glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, (GLenum[]){GL_DEPTH_ATTACHMENT});
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, image->settled);
-    glBlitFramebuffer(0, 0, image->width, image->height, 0, 0, image->width, image->height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, image->width, image->height, 0, 0, image->width, image->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glInvalidateFramebuffer(GL_READ_FRAMEBUFFER, 1, (GLenum[]){GL_COLOR_ATTACHMENT0});
     return true;
 }

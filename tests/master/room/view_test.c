@@ -1,0 +1,56 @@
+#include "master/room/view.h"
+
+#include <criterion/criterion.h>
+
+#include "slave/room/tiles.h"
+
+static tiles compiled(const rig *rig, size_t channel) {
+    bundle view = view_compile(rig, &rig->channels[channel]);
+    tiles tiles;
+    error error;
+    cr_assert(tiles_read(&tiles, &view, &error), "%s", error.message);
+    bundle_clear(&view);
+    return tiles;
+}
+
+Test(view, the_reference_room_needs_one_image_little_larger_than_a_channel) {
+    const rig rig = rig_reference();
+    tiles view = compiled(&rig, 1);
+    cr_assert_eq(view.count, 1);
+    cr_assert(view.tiles->width > 1920 && view.tiles->width < 2400, "%d", view.tiles->width);
+    cr_assert(view.tiles->height > 1080 && view.tiles->height < 1500, "%d", view.tiles->height);
+    tiles_clear(&view);
+}
+
+Test(view, a_walls_texels_are_its_pixels) {
+    rig rig = rig_reference();
+    rig.channels[0] = (rig_channel){
+        .width = 1280, .height = 720, .shape = CHANNEL_WALL, .corners = {{1, 3, 0}, {2, -1, 0}, {1, 3, 2}}};
+    tiles view = compiled(&rig, 0);
+    cr_assert_eq(view.count, 1);
+    cr_assert_eq(view.tiles->width, 1280);
+    cr_assert_eq(view.tiles->height, 720);
+    tiles_clear(&view);
+}
+
+Test(view, a_whole_sphere_is_cut_into_tiles_that_each_lie_ahead_of_the_eye) {
+    rig rig = rig_reference();
+    rig.screen.elevation_deg[0] = -90, rig.screen.elevation_deg[1] = 90;
+    rig.channels[0].azimuth_deg[0] = -180, rig.channels[0].azimuth_deg[1] = 180;
+    rig.channel_count = 1;
+    tiles view = compiled(&rig, 0);
+    double area = 0;
+    for (tile *tile = view.tiles; tile < view.tiles + view.count; tile++) {
+        for (size_t i = 0; i < tile->vertex_count; i++)
+            cr_assert_lt(glm_vec3_angle(tile->vertices[i].point, tile->axes[2]), radians(56));
+        for (size_t i = 0; i < tile->triangle_count; i++) {
+            const float *a = tile->vertices[tile->triangles[i][0]].output,
+                        *b = tile->vertices[tile->triangles[i][1]].output,
+                        *c = tile->vertices[tile->triangles[i][2]].output;
+            area += ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+        }
+    }
+    cr_assert_float_eq(area, 4, 1e-4);
+    cr_assert_leq(view.count, 32);
+    tiles_clear(&view);
+}
