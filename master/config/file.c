@@ -72,7 +72,7 @@ GBytes *file_as_text(GBytes *bytes) {
     }
     data = g_realloc(data, size + 1);
     data[size] = '\0';
-    if (!memchr(data, '\n', size))
+    if (!memchr(data, '\n', size) && !memchr(data, '\0', size))
         g_strdelimit(data, "\r", '\n');
     return g_bytes_new_take(data, size);
 }

@@ -85,9 +85,18 @@ const format *format_for(motion_format id, const table *table) {
     return last;
 }
 
+static bool has_some_column(const format *format, const table *table) {
+    size_t found = 0, column;
+    for (size_t i = 0; i < 6; i++) {
+        const config_column wanted = {(i < 3 ? format->position : format->attitude)[i % 3].name, .file = ""};
+        found += wanted.name && table_find(table, &wanted, &column, &(error){0});
+    }
+    return format->width ? width_fits(format, table) : found > 0;
+}
+
 const format *format_recognise(const table *table) {
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (preamble_holds(table, marks[i].mark) && width_fits(format_for(marks[i].id, table), table))
+        if (preamble_holds(table, marks[i].mark) && has_some_column(format_for(marks[i].id, table), table))
             return format_for(marks[i].id, table);
     return NULL;
 }

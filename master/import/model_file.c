@@ -5,6 +5,7 @@
 #include <assimp/postprocess.h>
 
 #include "common/memory.h"
+#include "master/config/words.h"
 #include "master/import/model_material.h"
 #include "master/import/units.h"
 
@@ -234,6 +235,23 @@ static const struct aiScene *import(model_io *io, const char *name, const char *
     return scene;
 }
 
+/* assimp also looks for a library with the model's own name, so one that is found makes up for the others. */
+static void warn_of_missing_materials(model_file *file) {
+    const char *missing = NULL;
+    for (guint i = file->sources->len; i-- > 0;) {
+        const model_source *source = &g_array_index(file->sources, model_source, i);
+        if (source->exists &&
+            (g_str_has_suffix(source->path, ".mtl") || g_str_has_suffix(source->path, ".mtl.gz")))
+            return;
+        missing = g_str_has_suffix(source->path, ".mtl") ? source->path : missing;
+    }
+    if (missing)
+        g_ptr_array_add(
+            file->warnings,
+            g_strdup_printf("its materials are missing, so it is drawn plain; put %s beside it",
+                            quoted(strrchr(missing, '/') ? strrchr(missing, '/') + 1 : missing).text));
+}
+
 static bool read_through(model_io *io, model_file *file, const char *path, const model_settings *settings,
                          error *error) {
     /* assimp goes by the extension, so it is given the name without ".gz". */
@@ -243,18 +261,23 @@ static bool read_through(model_io *io, model_file *file, const char *path, const
     const model_format *format = model_format_of(name, error);
     if (!format)
         return false;
-    GBytes *bytes = model_io_read(io, path);
+    GBytes *bytes;
+    const model_source source = model_source_read(path, &bytes, error);
+    g_array_append_val(file->sources, source);
     if (!bytes)
-        return fail(error, "%s", io->last_error.message);
-    if (g_bytes_get_size(bytes) == 0)
-        return fail(error, "%s is empty; export it again", path);
-    model_io_replace(io, name, g_bytes_ref(bytes));
-    if (format->prepare && !format->prepare(io, name, bytes, error))
         return false;
+    const bool is_empty = g_bytes_get_size(bytes) == 0;
+    bytes = format->prepare && !is_empty ? format->prepare(bytes, error) : bytes;
+    model_io_replace(io, name, bytes);
+    if (is_empty)
+        return fail(error, "%s is empty; export it again", path);
+    if (!bytes)
+        return fail(error, "%s is damaged (%s); export it again", path, phrase_of("%s", error->message).text);
 
     const struct aiScene *scene = import(io, name, path, error);
     const bool done = scene && convert(file, scene, format, name, settings, io, error);
     aiReleaseImport(scene);
+    warn_of_missing_materials(file);
     return done;
 }
 

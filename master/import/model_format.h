@@ -10,8 +10,8 @@ typedef struct model_format {
     bool has_materials;  /* other than those that assimp makes up */
     bool colours_linear; /* not sRGB */
     bool normals_trusted;
-    /* Optional: refuses the file, or tidies it by model_io_replace(). */
-    bool (*prepare)(model_io *io, const char *path, GBytes *bytes, error *error);
+    /* Optional: takes over the bytes and returns those for assimp to read, or NULL with the cause alone. */
+    GBytes *(*prepare)(GBytes *bytes, error *error);
 } model_format;
 
 /* By the path's extension, in any letter case. */

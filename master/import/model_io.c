@@ -24,10 +24,10 @@ model_source model_source_read(const char *path, GBytes **bytes, error *error) {
     return source;
 }
 
-static GBytes *read_once(model_io *io, const char *path, error *error) {
+static GBytes *read_once(model_io *io, const char *path) {
     GBytes *bytes = NULL;
     if (!g_hash_table_lookup_extended(io->contents, path, NULL, (void **)&bytes)) {
-        const model_source source = model_source_read(path, &bytes, error);
+        const model_source source = model_source_read(path, &bytes, &(error){0});
         g_array_append_val(io->sources, source);
         model_io_replace(io, path, bytes);
     }
@@ -35,9 +35,9 @@ static GBytes *read_once(model_io *io, const char *path, error *error) {
 }
 
 GBytes *model_io_read(model_io *io, const char *path) {
-    GBytes *bytes = read_once(io, path, &io->last_error);
+    GBytes *bytes = read_once(io, path);
     g_autofree char *zipped = g_strconcat(path, ".gz", NULL);
-    return bytes ? bytes : read_once(io, zipped, &(error){0});
+    return bytes ? bytes : read_once(io, zipped);
 }
 
 void model_io_replace(model_io *io, const char *path, GBytes *bytes) {

@@ -235,10 +235,10 @@ static bool read_rows(const recording *recording, const config_column *columns, 
     size_t stumble;
     if (!timeline_order(rows, restarts ? OVERLAP_LATER : keys->overlap, keys->format != FORMAT_TABLE,
                         &stumble))
-        return fail_at_row(
-            error, recording, rows->origins[stumble],
-            "the time here is not later than the time above it; add `overlap: later` to the motion "
-            "if the run was restarted, or `overlap: sort` if its rows are out of order");
+        return fail_at_row(error, recording, rows->origins[stumble],
+                           "the time here is not later than the time above it; if the file holds one body, "
+                           "add `overlap: later` to the motion "
+                           "if the run was restarted, or `overlap: sort` if its rows are out of order");
     extract->replaced_rows = read - rows->count;
     drop_incomplete(rows, extract);
     return rows->count || fail_at(error, table_path(recording_table(recording, 0)), 1,

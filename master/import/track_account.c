@@ -86,6 +86,10 @@ void track_plan_warn(const track_plan *plan) {
         !plan->slots[ROLE_QW])
         warn_at_key(intake, plan->keys, latitude,
                     "with no `heading` column the bow does not turn with the track");
+    if (plan->keys->overlap == OVERLAP_SORT && extract->replaced_rows)
+        warn_at_key(intake, plan->keys, overlap,
+                    "%zu row%s a time with a later row, which wins; check that the file holds one body",
+                    extract->replaced_rows, extract->replaced_rows == 1 ? " shares" : "s share");
     if (extract->samples.width == 1)
         warn_at_key(
             intake, plan->keys, files,

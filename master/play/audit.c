@@ -62,11 +62,7 @@ static void audit_pivot(const cast *cast, const body *body, intake *intake) {
 }
 
 static void audit_flotation(const cast *cast, const body *body, intake *intake) {
-    const pose pose = body_pose_at(body, cast->start);
-    double bottom = INFINITY;
-    for (unsigned corner = 0; corner < 8; corner++)
-        bottom = fmin(bottom, pose_apply(pose, body_corner(body, corner)).z);
-    const double clearance = bottom - cast->show->sea->level;
+    const double clearance = body_lowest_z(body, cast->start) - cast->show->sea->level;
     if (clearance > -0.005 * size_of(body).z)
         warn_at_key(
             intake, body->keys, position,

@@ -145,6 +145,14 @@ double body_radius(const body *body) {
     return dvec3_length(dvec3_sub(body->high, body->low)) / 2;
 }
 
+double body_lowest_z(const body *body, double show_time) {
+    const pose pose = body_pose_at(body, show_time);
+    double lowest = INFINITY;
+    for (unsigned corner = 0; corner < 8; corner++)
+        lowest = fmin(lowest, pose_apply(pose, body_corner(body, corner)).z);
+    return lowest;
+}
+
 coverage body_coverage(const body *body, double show_time) {
     return body->track ? samples_coverage(&body->track->samples, show_time) : DATA_PRESENT;
 }

@@ -54,6 +54,9 @@ dvec3 body_corner(const body *body, unsigned corner);
 dvec3 body_middle(const body *body);
 double body_radius(const body *body);
 
+/* World Z of the lowest corner of its bounds. */
+double body_lowest_z(const body *body, double show_time);
+
 /* Whether its own motion has data at that time. A body with no motion always has. */
 coverage body_coverage(const body *body, double show_time);
 
