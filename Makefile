@@ -49,7 +49,7 @@ PROGRAMS := $(BUILD)/bin/cyclorama $(BUILD)/bin/cyclorama-slave
 STUNTS := $(BUILD)/tests/bare-slave $(BUILD)/tests/faults.so
 
 # The goals that people type install what is missing, then do their work in a second, parallel make.
-.PHONY: all test bench lint format clean programs tests benchmarks tidy
+.PHONY: all demo demo-files test bench lint format clean programs tests benchmarks tidy
 all:
 	@packaging/install-packages build
 	@+$(SUBMAKE) programs
@@ -78,6 +78,7 @@ clean:
 
 programs: $(PROGRAMS)
 tests: $(BUILD)/tests/run $(STUNTS)
+demo-files: build/demo/ferry.glb
 benchmarks: $(addprefix $(BUILD)/bench/,$(BENCH))
 tidy: $(patsubst %,build/tidy/%.passed,$(filter %.c,$(FILES)))
 
@@ -113,6 +114,17 @@ $(BUILD)/tests/faults.so: tests/stunts/faults.c
 $(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.c)) $(MASTER) $(SLAVE) $(COMMON)
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
+
+# Each example in configs/ has a program that writes its synthetic models and tables.
+$(BUILD)/examples/%: $$(call objects,$$(wildcard configs/$$*/*.c configs/workshop/*.c))
+	@mkdir -p $(@D) && echo "link $@"
+	@$(LINK) $(MASTER_LIBS) $(COMMON_LIBS)
+
+build/demo/%.glb: $(BUILD)/examples/%
+	@$< $(@D)
+
+build/demo/ferry-fine.glb: $(BUILD)/examples/ferry
+	@$< $(@D) --fine
 
 $(BUILD)/obj/%.o: %.c | $(SCHEMAS)
 	@mkdir -p $(@D) && echo "cc   $<"
