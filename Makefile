@@ -79,7 +79,7 @@ clean:
 programs: $(PROGRAMS)
 tests: $(BUILD)/tests/run $(STUNTS)
 demo-files: build/demo/ferry.glb
-benchmarks: $(addprefix $(BUILD)/bench/,$(BENCH))
+benchmarks: $(addprefix $(BUILD)/bench/,$(BENCH)) build/demo/ferry-fine.yaml
 tidy: $(patsubst %,build/tidy/%.passed,$(filter %.c,$(FILES)))
 
 $(COMMON): $(call objects,$(filter common/%,$(SOURCES)) $(SCHEMAS))
@@ -125,6 +125,9 @@ build/demo/%.glb: $(BUILD)/examples/%
 
 build/demo/ferry-fine.glb: $(BUILD)/examples/ferry
 	@$< $(@D) --fine
+
+build/demo/ferry-fine.yaml: configs/ferry/ferry.yaml build/demo/ferry.glb build/demo/ferry-fine.glb
+	@sed 's/ferry\.glb/ferry-fine.glb/' $< >$@
 
 $(BUILD)/obj/%.o: %.c | $(SCHEMAS)
 	@mkdir -p $(@D) && echo "cc   $<"

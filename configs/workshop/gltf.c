@@ -105,12 +105,11 @@ bool workshop_save(workshop *shop, const char *folder, const char *name) {
         g_array_unref(shop->indices[paint]);
     }
 
-    /* The node turns X forward and Z up into glTF's Z forward and Y up. */
     g_autoptr(GString) buffer = document.buffer;
     g_autoptr(GString) json =
         g_string_new("{\"asset\":{\"version\":\"2.0\",\"generator\":\"Cyclorama (synthetic)\"},"
                      "\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
-                     "\"nodes\":[{\"mesh\":0,\"rotation\":[-0.5,-0.5,-0.5,0.5]}]");
+                     "\"nodes\":[{\"mesh\":0}]");
     add_list(json, ",\"meshes\":[{\"primitives\":", document.primitives);
     add_list(json, "}],\"materials\":", document.materials);
     add_list(json, ",\"accessors\":", document.accessors);

@@ -94,7 +94,7 @@ void shape_polygon(workshop *shop, paint paint, const dvec3 *corners, size_t cou
 }
 
 void shape_prism(workshop *shop, paint paint, const dvec3 *corners, size_t count, dvec3 sweep) {
-    g_autofree dvec3 *far = g_new(dvec3, count);
+    dvec3 *far = g_new(dvec3, count);
     for (size_t i = 0; i < count; i++) {
         const dvec3 next = corners[(i + 1) % count];
         far[i] = dvec3_add(corners[i], sweep);
@@ -102,6 +102,7 @@ void shape_prism(workshop *shop, paint paint, const dvec3 *corners, size_t count
     }
     shape_polygon(shop, paint, corners, count);
     shape_polygon(shop, paint, far, count);
+    g_free(far);
 }
 
 void shape_box(workshop *shop, paint paint, dvec3 low, dvec3 high) {
@@ -112,7 +113,7 @@ void shape_box(workshop *shop, paint paint, dvec3 low, dvec3 high) {
 void shape_pane(workshop *shop, paint paint, dvec3 centre, dvec3 right, dvec3 up, double corner_m) {
     const guint steps = divisions(shop, 3), count = 4 * (steps + 1);
     const double across = corner_m / dvec3_length(right), high = corner_m / dvec3_length(up);
-    g_autofree dvec3 *corners = g_new(dvec3, count);
+    dvec3 *corners = g_new(dvec3, count);
     for (guint i = 0; i < count; i++) {
         const guint quarter = i / (steps + 1);
         const double angle = M_PI_2 * (i - quarter) / steps;
@@ -121,6 +122,7 @@ void shape_pane(workshop *shop, paint paint, dvec3 centre, dvec3 right, dvec3 up
         corners[i] = dvec3_add(centre, dvec3_add(dvec3_scale(right, x), dvec3_scale(up, y)));
     }
     shape_polygon(shop, paint, corners, count);
+    g_free(corners);
 }
 
 typedef struct cone {
@@ -148,12 +150,13 @@ void shape_cone(workshop *shop, paint paint, dvec3 from, dvec3 to, double from_r
         return; /* the ends are too small to see */
 
     const guint count = divisions(shop, sides);
-    g_autofree dvec3 *rim = g_new(dvec3, count);
+    dvec3 *rim = g_new(dvec3, count);
     for (int end = 0; end < 2; end++) {
         for (guint i = 0; i < count; i++)
             rim[i] = cone_point(&cone, (double)i / count, end);
         shape_polygon(shop, paint, rim, count);
     }
+    g_free(rim);
 }
 
 void shape_tube(workshop *shop, paint paint, dvec3 from, dvec3 to, double radius) {
