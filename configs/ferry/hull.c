@@ -165,7 +165,7 @@ static const struct stroke {
 
 static void make_name(workshop *shop, double side) {
     double pen = 0;
-    for (const char *letter = "SYNTHETIC"; *letter; pen += *letter++ == 'I' ? 2.2 : 5.2)
+    for (const char *letter = "SYNTHETIC"; *letter; letter++) {
         for (const struct stroke *stroke = strokes; stroke < strokes + COUNT_OF(strokes); stroke++) {
             if (stroke->letter != *letter)
                 continue;
@@ -177,6 +177,8 @@ static void make_name(workshop *shop, double side) {
             }
             shape_polygon(shop, WHITE, corners, 4);
         }
+        pen += *letter == 'I' ? 2.2 : 5.2;
+    }
 }
 
 static void make_stern_door(workshop *shop) {

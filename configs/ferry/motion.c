@@ -102,7 +102,7 @@ static bool write_slide(const char *folder) {
     g_autoptr(GString) table =
         g_string_new("# Synthetic: lorries in the ship's axes, from her centre of gravity\ntime");
     for (int row = 1; row <= LORRY_ROWS; row++)
-        g_string_append_printf(table, ",x%d,y%d,z%d,yaw%d", row, row, row, row);
+        g_string_append_printf(table, ",x%d,y%d,z%d,yaw%d (deg)", row, row, row, row);
     for (int sample = 0; sample <= DURATION_S * RATE_HZ; sample++) {
         const double time = (double)sample / RATE_HZ;
         g_string_append_printf(table, "\n%.1f", time);

@@ -39,7 +39,8 @@ typedef struct workshop {
 
 workshop workshop_open(double fineness);
 
-/* Writes binary glTF in these axes, prints its triangle count, and frees the shapes. Reports a failure on stderr. */
+/* Writes binary glTF in these axes, prints its triangle count, and frees the shapes. Reports a failure on
+ * stderr. */
 bool workshop_save(workshop *shop, const char *folder, const char *name);
 
 /* Writes a whole file or none, and reports a failure on stderr. */
