@@ -4,7 +4,7 @@ const char *const motion_format_names[] = {"table", "reef3d", "openfoam", "openf
 const char *const motion_axes_names[] = {"z-up", "z-down", "enu", "ned", NULL};
 const char *const motion_order_names[] = {"zyx", "xyz", "zxy", "yxz", "yzx", "xzy",   "zxz",
                                           "zyz", "xyx", "xzx", "yxy", "yzy", "small", NULL};
-const char *const time_unit_names[] = {"s", "ms", "us", "ns", "min", "h", NULL};
+const char *const time_unit_names[] = {"s", "ms", "us", "ns", "min", "h", "days", NULL};
 const char *const length_unit_names[] = {"m", "mm", "cm", "km", "ft", "in", NULL};
 const char *const angle_unit_names[] = {"degrees", "radians", NULL};
 

@@ -113,6 +113,10 @@ static bool says_something(const char *text) {
     return text[strspn(text, "-=_*+|: ")] != '\0';
 }
 
+static bool is_number(const char *text) {
+    return cell_looks_numeric((cell){text, strlen(text)});
+}
+
 static void make_headings(layout *layout, size_t count, const GPtrArray *names, const GPtrArray *units) {
     layout->headings = g_array_new(false, false, sizeof(heading));
     g_array_set_clear_func(layout->headings, (GDestroyNotify)heading_clear);
@@ -145,7 +149,7 @@ void header_finish(header_search *search, layout *layout) {
             g_clear_pointer(&units, g_ptr_array_unref);
             units = g_steal_pointer(&texts);
             layout->units = offer->text, layout->units_line = offer->line;
-        } else if (said && score >= best) {
+        } else if (said && score >= best && (hints || 2 * count_where(texts, is_number) <= said)) {
             g_clear_pointer(&names, g_ptr_array_unref);
             names = g_steal_pointer(&texts);
             layout->header = offer->text, layout->header_line = offer->line;

@@ -47,6 +47,7 @@ static const char *unit_start(const char *title, bool *is_suffix) {
 }
 
 heading heading_make(const char *title, const char *unit_cell) {
+    title += g_str_has_prefix(title, "# ") ? 2 : 0; /* a commented header, saved again with quotes */
     heading made = {.title = g_strdup(title)};
     const char *unit = unit_start(title, &made.is_suffix);
     made.name = g_strchomp(g_strndup(title, (size_t)(unit - title) - made.is_suffix));
@@ -61,16 +62,21 @@ void heading_clear(heading *heading) {
     g_free(heading->title), g_free(heading->name), g_free(heading->unit);
 }
 
-/* Without letter case, and with one spelling for accents and for what parts words. */
+/* Without letter case or what parts words, and with one spelling for accents. */
 static char *folded(const char *text) {
     g_autofree char *lower = g_utf8_casefold(text, -1);
     char *plain = g_utf8_normalize(lower, -1, G_NORMALIZE_ALL);
-    return g_strdelimit(plain, " \n", '_');
+    char *to = plain;
+    for (const char *at = plain; *at; at++)
+        if (!strchr(" _\n", *at))
+            *to++ = *at;
+    *to = '\0';
+    return plain;
 }
 
 int heading_match(const heading *heading, const char *wanted) {
     if (g_str_equal(heading->title, wanted))
         return 3;
     g_autofree char *key = folded(wanted), *title = folded(heading->title), *name = folded(heading->name);
-    return g_str_equal(title, key) ? 2 : g_str_equal(name, key);
+    return !*key ? 0 : g_str_equal(title, key) ? 2 : g_str_equal(name, key);
 }

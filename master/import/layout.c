@@ -125,6 +125,14 @@ static bool is_data(const search *search, const layout *layout) {
     return numbers > words || (layout->separator != ' ' && search->row.count >= layout->width);
 }
 
+/* Data, or a whole row of numbers with a broken first cell. Above the rows that is a fault to report; below
+ * them it is a line of totals. */
+static bool is_mostly_numbers(const search *search, const layout *layout) {
+    size_t words;
+    return row_has_content(&search->row) && search->row.count >= layout->width &&
+           count_numeric(search, layout, &words) > words;
+}
+
 /* Characters after the decimal mark, and whether an exponent is among them. */
 static size_t tail_length(cell cell) {
     size_t whole = 0;
@@ -174,11 +182,8 @@ static void find_last_row(search *search, layout *layout) {
             layout->last = layout->is_cut ? at : layout->last;
             return;
         }
-        size_t words;
-        layout->footer_lines += row_has_content(row);
-        layout->footer_has_numbers |= row_has_content(row) &&
-                                      count_numeric(search, layout, &words) * 2 >= layout->width &&
-                                      row->count >= layout->width;
+        layout->prose_lines += row_has_content(row);
+        layout->footer_has_numbers |= is_mostly_numbers(search, layout);
         layout->last = at;
     }
 }
@@ -207,9 +212,12 @@ static void find_first_row(search *search, layout *layout, const char *typical) 
     layout->first_line = 1;
     for (layout->first = search->start; layout->first < typical; layout->first = row->next) {
         row_split(row, layout->first, search->end, layout->separator);
-        if (layout->first_line > layout->header_line && is_data(search, layout) &&
-            (layout->header_line || row->count >= layout->width))
+        if (layout->first_line > layout->header_line &&
+            (is_mostly_numbers(search, layout) || (layout->header_line && is_data(search, layout))))
             return;
+        layout->prose_lines += layout->header_line &&
+                               layout->first_line > MAX(layout->header_line, layout->units_line) &&
+                               row_has_content(row);
         layout->first_line += row->lines;
     }
 }

@@ -26,9 +26,9 @@ typedef struct layout {
     cell header, units;           /* their text */
     long misfit_line;             /* with no header: a line of names that does not fit the rows */
 
-    GArray *headings; /* one for each column */
-    bool is_cut;      /* the row at `last` is cut short */
-    size_t footer_lines;
+    GArray *headings;   /* one for each column */
+    bool is_cut;        /* the row at `last` is cut short */
+    size_t prose_lines; /* between the header and the rows, and after them */
     bool footer_has_numbers;
 } layout;
 

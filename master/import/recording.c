@@ -53,16 +53,15 @@ static bool open_tables(recording *recording, error *error) {
 
 static bool find_time(recording *recording, error *error) {
     show_motion *keys = &recording->keys;
-    const table *table = recording_table(recording, 0);
     size_t column;
     for (size_t i = 0; time_names[i] && !column_is_named(&keys->time); i++) {
         const config_column usual = {time_names[i], 0, keys->place.file, keys->place.line};
-        if (table_find(table, &usual, &column, error))
+        if (table_find(recording_table(recording, 0), &usual, &column, i == 0 ? error : &(struct error){0}))
             keys->time = usual;
     }
-    return column_is_named(&keys->time) ||
-           fail_at_key(error, keys, time, "say which column of %s holds the time, as in `time: 1`",
-                       table_path(table));
+    if (!column_is_named(&keys->time))
+        g_strlcat(error->message, ". Say which holds the time, as in `time: 1`", sizeof error->message);
+    return column_is_named(&keys->time);
 }
 
 recording *recording_open(const show_motion *keys, intake *intake, error *error) {
@@ -180,6 +179,14 @@ static bool read_table(const recording *recording, uint32_t file, const config_c
     return true;
 }
 
+/* A spreadsheet saves dates as days since 1900. As seconds they would lie hours from zero, yet under 1 ms
+ * apart. */
+static bool looks_like_serial_dates(const table_rows *rows) {
+    const double first = rows->values && rows->count > 1 ? rows->values[0] : 0;
+    return first > 25569 && first < 73051 &&
+           fabs(rows->values[(rows->count - 1) * rows->width] - first) < 9e-4 * (double)(rows->count - 1);
+}
+
 static bool convert_times(const recording *recording, const table_rows *rows, extract *extract,
                           error *error) {
     const show_motion *keys = &recording->keys;
@@ -188,6 +195,11 @@ static bool convert_times(const recording *recording, const table_rows *rows, ex
         unit = extract->time_unit = recording_unit(recording, extract->headings[0], QUANTITY_TIME, error);
         if (!unit)
             return false;
+        if (!key_given(keys, time_unit) && !*extract->headings[0]->unit && looks_like_serial_dates(rows))
+            return fail_at_row(error, recording, rows->origins[0],
+                               "the time %.15g looks like a spreadsheet's date; add `time_unit: days` to the "
+                               "motion if it is, or `time_unit: s`",
+                               rows->values[0]);
     }
     const double zero_s = rows->has_dates ? recording->intake->date_zero_s : 0, scale = sqrt(keys->froude);
     for (size_t i = 0; i < rows->count; i++) {
@@ -221,6 +233,20 @@ static void drop_incomplete(table_rows *rows, extract *extract) {
     rows->count = kept;
 }
 
+static bool check_not_empty(const recording *recording, const table_rows *rows, const extract *extract,
+                            error *error) {
+    for (size_t i = 0; rows->count && i < rows->width; i++) {
+        size_t row = 0;
+        while (row < rows->count && isnan(rows->values[row * rows->width + i]))
+            row++;
+        if (row == rows->count)
+            return fail_at_row(error, recording, rows->origins[0],
+                               "column %zu %s has no data in any row; name another, or write ~ in its place",
+                               extract->columns[i] + 1, quoted(extract->headings[i]->title).text);
+    }
+    return true;
+}
+
 static bool read_rows(const recording *recording, const config_column *columns, table_rows *rows,
                       extract *extract, error *error) {
     const show_motion *keys = &recording->keys;
@@ -240,6 +266,8 @@ static bool read_rows(const recording *recording, const config_column *columns, 
                            "add `overlap: later` to the motion "
                            "if the run was restarted, or `overlap: sort` if its rows are out of order");
     extract->replaced_rows = read - rows->count;
+    if (!check_not_empty(recording, rows, extract, error))
+        return false;
     drop_incomplete(rows, extract);
     return rows->count || fail_at(error, table_path(recording_table(recording, 0)), 1,
                                   "no row has a value in every column that is used; check the columns");

@@ -107,6 +107,9 @@ bool row_split(row *row, const char *at, const char *text_end, char separator) {
         }
         const char *stop =
             separator == ' ' ? word_end(at, row->end) : memchr(at, separator, (size_t)(row->end - at));
+        /* Brackets round a lone number are no vector: a spreadsheet means a minus by them. */
+        if (separator == ' ' && start > row->start && start[-1] == '(' && stop < row->end && *stop == ')')
+            start--, stop++;
         const cell cell = quote ? trimmed(start + 1, quote) : trimmed(start, stop ? stop : row->end);
         row->cells[row->count++] = cell;
         row->filled = cell.length ? row->count : row->filled;

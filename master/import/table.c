@@ -87,7 +87,10 @@ static bool refuse_name(const table *table, const config_column *wanted, error *
         if (*table_heading(table, i)->title)
             names[count++] = table_heading(table, i)->title;
 
-    phrase remedy = suggest(wanted->name, names);
+    /* Among short names, a near one is another quantity: phi is no slip for psi. */
+    phrase remedy = strlen(wanted->name) > 3 && nearest_word(wanted->name, names)
+                        ? suggest(wanted->name, names)
+                        : phrase_of("the column must be %s", alternatives(names).text);
     if (layout->misfit_line > layout->header_line)
         remedy = phrase_of("its line %ld does not have one name for each of the %zu cells on line %ld; mend "
                            "that, or give columns by number from 1",

@@ -198,7 +198,7 @@ static bool read_text(reading *reading) {
             return false;
     }
 
-    reading->rows->skipped += layout->footer_lines + layout->is_cut;
+    reading->rows->skipped += layout->prose_lines + layout->is_cut;
     if (layout->is_cut)
         intake_warn(
             reading->intake, table->path, reading->line,

@@ -12,6 +12,7 @@ static const unit units[] = {
     {"ns", QUANTITY_TIME, 1, 1e9, {"nsec", "nanosecond", "nanoseconds"}},
     {"min", QUANTITY_TIME, 60, 1, {"minute", "minutes"}},
     {"h", QUANTITY_TIME, 3600, 1, {"hr", "hour", "hours"}},
+    {"days", QUANTITY_TIME, 86400, 1, {"day"}},
     {"m", QUANTITY_LENGTH, 1, 1, {"metre", "metres", "meter", "meters"}},
     {"mm", QUANTITY_LENGTH, 1, 1e3, {"millimetres", "millimeters"}},
     {"cm", QUANTITY_LENGTH, 1, 100, {"centimetres", "centimeters"}},

@@ -14,7 +14,7 @@ typedef struct question {
 static const question questions[] = {
     {"up", "z", "z, as is usual from CAD, or y, as from Blender", true},
     {"time", "1", "the column of times", false},
-    {"time_unit", "ns", "ms, us or ns", false},
+    {"time_unit", "ns", "s, ms, us, ns, or days for a spreadsheet's dates", false},
     {"decimal", "comma", "comma if 1,234 is a little over one, or point if it is over a thousand", false},
     {"overlap", "sort", "later if the run was restarted, or sort if its rows are out of order", false},
     {"axes", "ned", "ned (z down, pitch positive bow up) or enu (z up, pitch positive bow down)", false},

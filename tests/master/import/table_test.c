@@ -1,0 +1,172 @@
+#include "common/memory.h"
+#include "tests/support/shows.h"
+
+#define XYZ "position: [x, y, z]"
+
+Test(table, a_table_as_people_save_it_reads_as_the_clean_one) {
+    const char *const tables[] = {
+        "time,x,y,z\n0,1.5,2,3\n1,4.5,5,6\n",
+        "\xef\xbb\xbfTIME;X;Y;Z\r\n0;1,5;2;3\r\n1;4,5;5;6",
+        "sep=;\ntime;x;y;z;\n0;1,5;2;3;\n;;;;\n1;4,5;5;6;\n",
+        "time,x,y,z\r0,1.5,2,3\r1,4.5,5,6\r",
+        "time x y z\n0 1,5 2 3\n1 4,5 5 6\n",
+        "\"time\",\"x\",\"y\",\"z\"\n\"0\",\"1,5\",\"2\",\"3\"\n\"1\",\"4,5\",\"5\",\"6\"\n",
+        "Run 7\n2024 tests\n\ntime, x, y, z\n(s), (m), (m), (m)\n0, 1.5, 2, 3\n\n1, 4.5, 5, 6\n",
+        "Roll decay test A\n# time x y z\n0 1.5 2 3 # still\n% pause\n1 4.5 5 6\n2 rows written in all\n",
+        "time (ms)   x (mm)   y [cm]   z_km\n0 1500 200 0.003\n1000 4500 500 0.006\n",
+        "time\tx\ty\tz\nmin\tm\tm\tm\n0\t0.15D+01\t2\t3\n0.016666666666666666\t4.5\t5\t6\n",
+        "time\tx\ty\tz\n0\t\t1.5\t\t2\t3\n1\t4.5\t\t5\t\t6\n",
+        ",z,note,y,x,time\n0,3,\"a, \"\"b\"\"\nc\",2,1.5,0\n1,6,5\" pipe,5,4.5,1\n",
+        "time,x,y,z\n0,1.5,2,3\ntime,x,y,z\nRestarted here\n1,4.5,5,6\nMean,3,3.5,4.5\nEnd of file\n",
+        "time,x,y,z\n0,1.5,2,3\n1,4.5,5,6\n2,7.5",
+        "time,x,y,z\n0,1.5,2,3\n1,4.5,5,6\n2,7.5,8,9e-",
+        "time,x,y,z\n1,4.5,5,6\n0.5,3,3.5,4.5\n0,1.5,2,3\n",
+        "time,x,y,z\n0,1.5,2,3\n0,1.5,2,3\n1,4.5,5,6\n",
+        "time,x,y,z\n00:00:00,1.5,2,3\n0:00:01.0,4.5,5,6\n",
+        "time x y z\n2024-12-31 23:59:59.5 1.5 2 3\n2025-01-01 00:00:00.5 4.5 5 6\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        const body *ship = ship_loaded(tables[i], XYZ);
+        cr_assert_eq(samples_start(&ship->track->samples), 0, "%s", tables[i]);
+        cr_assert_float_eq(samples_end(&ship->track->samples), 1, 1e-12, "%s", tables[i]);
+        assert_point(moved(ship, 0, 0, 0, 0), 1.5, 2, 3, 1e-12);
+        assert_point(moved(ship, 1, 0, 0, 0), 4.5, 5, 6, 1e-12);
+    }
+}
+
+Test(table, gzip_and_utf16_and_latin1_are_read) {
+    const char text[] = "time\t횡동요 (°)\n0\t90\n";
+    bytes_write("run.txt.gz", text, strlen(text));
+    assert_point(moved(ship_loaded(NULL, "file: run.txt.gz, attitude: [횡동요, ~, ~]"), 0, 0, 1, 0), 0, 0, 1,
+                 1e-12);
+
+    gsize size;
+    g_autofree char *wide = g_convert(text, -1, "UTF-16", "UTF-8", NULL, &size, NULL);
+    bytes_write("run.txt", wide, size);
+    assert_point(moved(ship_loaded(NULL, "file: run.txt, attitude: [횡동요, ~, ~]"), 0, 0, 1, 0), 0, 0, 1,
+                 1e-12);
+    assert_point(moved(ship_loaded("time;G\xeete [\xb0]\n0;90\n", "attitude: [GÎTE, 0, 0]"), 0, 0, 1, 0), 0,
+                 0, 1, 1e-12);
+}
+
+Test(table, what_is_broken_or_ambiguous_is_refused_at_its_line) {
+    const char *const cases[][2] = {
+        {"time,x,y,z\n0,1,2,3\n1,2.5m,2,3\n", "run.csv:3: column 2 'x' is '2.5m', not a number"},
+        {"time,x,y,z\n0,1,2,3\n1,NaN,NaN,NaN\n",
+         "run.csv:3: column 2 'x' is 'NaN', not a number; if that means no"},
+        {"time x y z\n0 1 2 3\n1 nan nan nan\n", "run.csv:3: column 2 'x' is 'nan'"},
+        {"time,x,y,z\nn/a,1,2,3\n1,1,2,3\n", "run.csv:2: column 1 'time' is 'n/a', not a time"},
+        {"time\tx\ty\tz\n0\t1\t2\t3\n1\t(1.5)\t2\t3\n", "run.csv:3: column 2 'x' is '(1.5)'"},
+        {"time,x,y,z\n0,1,2,3\n1,1e200,2,3\n", "run.csv:3: column 2 'x' is '1e200', past the limit"},
+        {"time x y z\n0 1 2 3\n1 2 3\n2 1 2 3\n", "run.csv:3: this row has 3 cells where the others have 4"},
+        {"time,x,y,z\n0,1,2,3\n1,1,5,2,3\n2,1,2,3\n", "run.csv:3: this row has 5 cells"},
+        {"time,x,y,z\n0,1,2,3\ntime,z,y,x\n1,1,2,3\n", "run.csv:3: column 1 'time' is 'time'"},
+        {"time,x,y,z\n0,1,5,2,5,3,5\n1,1,5,2,5,3,5\n",
+         "its line 1 does not have one name for each of the 7 cells"},
+        {"time;x;y;z\n0;1,234;2;3\n",
+         "run.csv:2: the comma in '1,234' may be a decimal mark or may part thousands"},
+        {"time;x;y;z\n0;1,5;2;3\n1;1.234;2;3\n",
+         "run.csv:2: '1,5' has a decimal comma, but '1.234' on line 3"},
+        {"time,x,y,z\n0,1,2,3\n2,1,2,3\n1,1,2,3\n", "run.csv:4: the time here is not later"},
+        {"time,x,y,z\n0,1,2,3\n0,9,2,3\n", "run.csv:3: the time here is not later"},
+        {"time,x,y,z\n1700000000123,1,2,3\n", "run.csv:2: the time 1700000000123 is too large to be in s"},
+        {"time,x,y,z\n45365.41667,1,2,3\n45365.41668,1,2,3\n", "run.csv:2: the time 45365.41667 looks like"},
+        {"time,x,y,z\n01/02/2024 10:00,1,2,3\n", "run.csv:2: column 1 'time' is '01/02/2024 10:00'"},
+        {"time,x,y,z\n0,1,,3\n1,1,,3\n", "run.csv:2: column 3 'y' has no data in any row"},
+        {"time,x,x,y,z\n0,1,1,2,3\n", "show.yaml:3: 'x' fits both column 2 and column 3"},
+        {"time,x,y,w\n0,1,2,3\n", "run.csv has no column 'z'; the column must be time, x, y or w"},
+        {"time,x (m/s),y,z\n0,1,2,3\n", "gives 'x' in 'm/s'"},
+        {"0,1,2,3\n", "no line of names, so give columns by number from 1. Say which holds the time"},
+        {"time,x,y,z\n", "run.csv:1: no rows of numbers"},
+        {"", "run.csv:1: the file is empty"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *message = ship_refusal(cases[i][0], XYZ);
+        assert_contains(message, cases[i][1]);
+    }
+}
+
+Test(table, a_line_past_the_limit_is_refused) {
+    g_autofree char *digits = g_strnfill(2 << 20, '1');
+    g_autofree char *table = g_strconcat("time,x,y,z\n0,1,2,3\n", digits, "\n2,1,2,3\n", NULL);
+    assert_contains(ship_refusal(table, XYZ), "run.csv:3: this line is past the limit");
+}
+
+Test(table, a_last_number_with_too_few_decimals_and_no_line_break_is_cut_short) {
+    g_autoptr(GString) table = g_string_new("time,x\n");
+    for (int i = 0; i <= 10; i++)
+        g_string_append_printf(table, "%d,%d.125\n", i, 40 + i);
+    g_string_truncate(table, table->len - 1);
+    cr_assert_eq(ship_loaded(table->str, "position: [x, ~, ~]")->track->samples.count, 11);
+
+    g_string_truncate(table, table->len - strlen("0.125"));
+    const script *script = show_loaded(ship_show(table->str, "position: [x, ~, ~]"));
+    assert_point(moved(script->cast.bodies, 10, 0, 0, 0), 49.125, 0, 0, 0);
+    assert_contains(warnings_of(script), "run.csv:12: warning: the last row looks cut short");
+}
+
+#define PICK(random, ...)                                                                                    \
+    ((const char *[]){__VA_ARGS__})[g_rand_int_range(random, 0, COUNT_OF(((const char *[]){__VA_ARGS__})))]
+
+typedef struct dialect {
+    const char *separator, *newline, *exponent, *quote;
+    bool has_commas;
+} dialect;
+
+static void add_line(GString *text, const dialect *dialect, const char *const cells[4]) {
+    for (int i = 0; i < 4; i++)
+        g_string_append_printf(text, "%s%s%s%s", dialect->quote, cells[i], dialect->quote,
+                               i < 3 ? dialect->separator : dialect->newline);
+}
+
+static phrase spell(double value, const dialect *dialect) {
+    phrase number = dialect->exponent ? phrase_of("%.16e", value) : phrase_of("%.17g", value);
+    g_strdelimit(number.text, "e", *(dialect->exponent ? dialect->exponent : "e"));
+    g_strdelimit(number.text, ".", dialect->has_commas ? ',' : '.');
+    return number;
+}
+
+static char *save_somehow(GRand *random, double (*rows)[4], int count) {
+    dialect dialect = {PICK(random, ",", ", ", ";", "\t", " ", "   ", " \t ", "|"),
+                       PICK(random, "\n", "\r\n", "\r"), PICK(random, NULL, "E", "D"),
+                       PICK(random, "", "", "\""), false};
+    dialect.has_commas = g_rand_boolean(random) && (*dialect.separator != ',' || *dialect.quote);
+    GString *text = g_string_new(PICK(random, "", "\xef\xbb\xbf"));
+    for (int i = g_rand_int_range(random, 0, 4); i > 0; i--)
+        g_string_append_printf(
+            text, "%s%s",
+            PICK(random, "", "# made by a solver", "Run 12, scale 1:68", "one two three four", "17"),
+            dialect.newline);
+    add_line(text, &dialect,
+             (const char *[]){PICK(random, "time", "Time", "T"), PICK(random, "x", "X", "x (m)"), "Y", "z"});
+    if (g_rand_boolean(random))
+        add_line(text, &dialect, (const char *[]){PICK(random, "s", "[s]", "(sec)"), "m", "(m)", "[m]"});
+    for (int i = 0; i < count; i++) {
+        add_line(text, &dialect,
+                 (const char *[]){spell(rows[i][0], &dialect).text, spell(rows[i][1], &dialect).text,
+                                  spell(rows[i][2], &dialect).text, spell(rows[i][3], &dialect).text});
+        if (g_rand_int_range(random, 0, 8) == 0)
+            g_string_append_printf(text, "%s%s", PICK(random, "", "  ", "# 1 2 3 4", "// note"),
+                                   dialect.newline);
+    }
+    return g_string_free(g_string_append(text, PICK(random, "", "", "Run finished after 12 s.", "9999")),
+                         false);
+}
+
+Test(table, every_random_dialect_gives_back_the_numbers_that_were_saved) {
+    for (guint32 seed = 0; seed < 600; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        double rows[20][4] = {{0}};
+        const int count = g_rand_int_range(random, 1, 21);
+        for (int i = 0; i < count; i++)
+            for (int j = 0; j < 4; j++)
+                rows[i][j] = j ? g_rand_double_range(random, -500, 500) : i + g_rand_double(random);
+        g_autofree char *text = save_somehow(random, rows, count);
+
+        const samples *read = &ship_loaded(text, XYZ)->track->samples;
+        bool is_same = read->count == (size_t)count;
+        for (int i = 0; is_same && i < 4 * count; i++)
+            is_same = samples_row(read, (size_t)i / 4)[i % 4] == rows[i / 4][i % 4];
+        cr_assert(is_same, "seed %u misreads:\n%s", seed, text);
+    }
+}
