@@ -1,12 +1,18 @@
-# make [all] | demo | test | bench | lint | format | clean
+# make [all] | demo | test | bench | fuzz | lint | format | clean
 # SANITIZE=1 builds under ASan and UBSan, in a folder of its own.
 # TESTS='suite/*' narrows `test`, BENCH=name narrows `bench`, and FILES='a.c b.h' narrows `lint` and `format`.
+# FUZZ=name narrows `fuzz`, which runs each target for FUZZ_SECONDS.
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 JOBS ?= $(shell nproc)
 SUBMAKE = $(MAKE) $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
-ifdef SANITIZE
+ifdef FUZZING
+BUILD := build/fuzz
+CC := clang
+CFLAGS ?= -O1 -g -Wno-missing-field-initializers
+SANITIZERS := -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all
+else ifdef SANITIZE
 BUILD := build/sanitize
 CFLAGS ?= -O1 -g
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -40,6 +46,8 @@ HEADERS := $(call find,common master slave tests configs,*.h)
 SCRIPTS := .ci/run packaging/install-packages $(call find,tests configs,*.sh)
 TEST_SOURCES := $(filter-out tests/bench/% tests/fuzz/% tests/stunts/%,$(filter tests/%,$(SOURCES)))
 BENCH ?= $(notdir $(patsubst %/,%,$(wildcard tests/bench/*/)))
+FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ_SECONDS ?= 60
 FILES ?= $(SOURCES) $(HEADERS)
 
 COMMON := $(BUILD)/lib/common.a
@@ -49,7 +57,7 @@ PROGRAMS := $(BUILD)/bin/cyclorama $(BUILD)/bin/cyclorama-slave
 STUNTS := $(BUILD)/tests/bare-slave $(BUILD)/tests/faults.so
 
 # The goals that people type install what is missing, then do their work in a second, parallel make.
-.PHONY: all demo demo-files test bench lint format clean programs tests benchmarks tidy
+.PHONY: all demo demo-files test bench fuzz lint format clean programs tests benchmarks tidy
 all:
 	@packaging/install-packages build
 	@+$(SUBMAKE) programs
@@ -63,6 +71,14 @@ bench:
 	@packaging/install-packages build test
 	@+$(SUBMAKE) programs benchmarks
 	@set -e; for name in $(BENCH); do $(BUILD)/bench/$$name; done
+
+# What a run learns stays in build/fuzz/corpus. A target's seeds are in the folder of its name.
+fuzz:
+	@packaging/install-packages build fuzz
+	@+$(SUBMAKE) FUZZING=1 $(addprefix build/fuzz/fuzzers/,$(FUZZ))
+	@set -e; for name in $(FUZZ); do mkdir -p build/fuzz/corpus/$$name; \
+	    build/fuzz/fuzzers/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=build/fuzz/ \
+	        build/fuzz/corpus/$$name $$(ls -d tests/fuzz/$$name/ 2>/dev/null); done
 
 lint:
 	@packaging/install-packages build test lint
@@ -108,6 +124,10 @@ $(BUILD)/tests/bare-slave: $(call objects,tests/stunts/bare_slave.c tests/cluste
 $(BUILD)/tests/faults.so: tests/stunts/faults.c
 	@mkdir -p $(@D) && echo "link $@"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -shared -fPIC -o $@ $< -lm
+
+$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(MASTER) $(SLAVE) $(COMMON)
+	@mkdir -p $(@D) && echo "link $@"
+	@$(LINK) -fsanitize=fuzzer $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
 
 # Each folder of tests/bench is one program. Files beside those folders are shared by all.
 .SECONDEXPANSION:

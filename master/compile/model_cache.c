@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <sodium.h>
+#include <utime.h>
 
 #include "common/memory.h"
 #include "master/compile/mesh.h"

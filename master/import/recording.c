@@ -182,9 +182,10 @@ static bool read_table(const recording *recording, uint32_t file, const config_c
 /* A spreadsheet saves dates as days since 1900. As seconds they would lie hours from zero, yet under 1 ms
  * apart. */
 static bool looks_like_serial_dates(const table_rows *rows) {
-    const double first = rows->values && rows->count > 1 ? rows->values[0] : 0;
-    return first > 25569 && first < 73051 &&
-           fabs(rows->values[(rows->count - 1) * rows->width] - first) < 9e-4 * (double)(rows->count - 1);
+    if (!rows->values || rows->count < 2)
+        return false;
+    const double first = rows->values[0], last = rows->values[(rows->count - 1) * rows->width];
+    return first > 25569 && first < 73051 && fabs(last - first) < 9e-4 * (double)(rows->count - 1);
 }
 
 static bool convert_times(const recording *recording, const table_rows *rows, extract *extract,

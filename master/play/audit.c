@@ -109,7 +109,20 @@ static bool is_on_screen(const camera *camera, const body *body, double time, co
     return framing_sees(rig, dquat_rotate(dquat_inverse(eye.rotation), dvec3_sub(middle, eye.position)));
 }
 
+static bool ever_sees_a_body(const cast *cast, const camera *camera, const rig *rig) {
+    for (size_t i = 0; i < FRAMING_MOMENTS; i++)
+        for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+            if (is_on_screen(camera, body, framing_moment(cast, i), rig))
+                return true;
+    return false;
+}
+
 void audit_cameras(const cast *cast, const camera *cameras, size_t count, const rig *rig, intake *intake) {
+    if (cast->has_motion && cameras->keys && !cameras->body && !ever_sees_a_body(cast, cameras, rig))
+        warn_at_key(intake, cameras->keys, position,
+                    "every body is off the screen of camera %s for the whole show; remove its `position` and "
+                    "`attitude` to have them framed",
+                    quoted(cameras->name).text);
     for (const camera *camera = cameras; camera < cameras + count; camera++)
         for (size_t i = 0; camera->keys && camera->kind->keeps_body_in_view && i < FRAMING_MOMENTS; i++)
             if (!is_on_screen(camera, camera->body, framing_moment(cast, i), rig)) {

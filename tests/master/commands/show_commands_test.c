@@ -65,6 +65,8 @@ Test(commands, check_reports_how_the_files_were_understood) {
         assert_contains(checked.out, lines[i]);
     assert_contains(checked.err, "rig: the reference room");
     assert_contains(checked.err, "show.yaml:5: warning: 'ship' leaves the screen of camera 'high'");
+    write_run("cameras: [{name: past, position: [50, 0, 1]}]");
+    assert_contains(cyclorama("check", "show.yaml").err, "every body is off the screen of camera 'past'");
 }
 
 Test(commands, poses_and_mesh_give_the_body_as_played) {
