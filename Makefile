@@ -10,7 +10,8 @@ SUBMAKE = $(MAKE) $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 ifdef FUZZING
 BUILD := build/fuzz
 CC := clang
-CFLAGS ?= -O1 -g -Wno-missing-field-initializers
+# Warnings are for gcc and clang-tidy to give.
+CFLAGS ?= -O1 -g -w
 SANITIZERS := -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all
 else ifdef SANITIZE
 BUILD := build/sanitize

@@ -21,7 +21,7 @@ typedef struct offer {
 
 struct header_search {
     header_shape shape;
-    const char *const *hints;
+    GPtrArray *hint_keys;
     GRegex *patterns[COUNT_OF(name_patterns)];
     offer offers[OFFER_LIMIT];
     size_t offer_count;
@@ -31,7 +31,9 @@ struct header_search {
 header_search *header_begin(const header_shape *shape, const char *const *hints) {
     header_search *search = allocate(1, sizeof *search);
     search->shape = *shape;
-    search->hints = hints;
+    search->hint_keys = g_ptr_array_new_with_free_func(g_free);
+    for (; *hints; hints++)
+        g_ptr_array_add(search->hint_keys, heading_key(*hints));
     return search;
 }
 
@@ -94,8 +96,8 @@ static size_t count_hints(const header_search *search, const GPtrArray *names) {
     size_t count = 0;
     for (guint i = 0; i < names->len; i++) {
         heading heading = heading_make(names->pdata[i], "");
-        for (const char *const *hint = search->hints; *hint; hint++)
-            count += heading_match(&heading, *hint) > 0;
+        for (guint j = 0; j < search->hint_keys->len; j++)
+            count += heading_match(&heading, search->hint_keys->pdata[j], search->hint_keys->pdata[j]) > 0;
         heading_clear(&heading);
     }
     return count;
@@ -164,5 +166,6 @@ void header_finish(header_search *search, layout *layout) {
 
     for (size_t i = 0; i < COUNT_OF(search->patterns); i++)
         g_clear_pointer(&search->patterns[i], g_regex_unref);
+    g_ptr_array_unref(search->hint_keys);
     free(search);
 }

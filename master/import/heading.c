@@ -55,15 +55,16 @@ heading heading_make(const char *title, const char *unit_cell) {
     made.is_suffix &= !*unit_cell;
     if (g_str_equal(made.unit, "-"))
         *made.unit = '\0';
+    made.title_key = heading_key(made.title), made.name_key = heading_key(made.name);
     return made;
 }
 
 void heading_clear(heading *heading) {
     g_free(heading->title), g_free(heading->name), g_free(heading->unit);
+    g_free(heading->title_key), g_free(heading->name_key);
 }
 
-/* Without letter case or what parts words, and with one spelling for accents. */
-static char *folded(const char *text) {
+char *heading_key(const char *text) {
     g_autofree char *lower = g_utf8_casefold(text, -1);
     char *plain = g_utf8_normalize(lower, -1, G_NORMALIZE_ALL);
     char *to = plain;
@@ -74,9 +75,10 @@ static char *folded(const char *text) {
     return plain;
 }
 
-int heading_match(const heading *heading, const char *wanted) {
+int heading_match(const heading *heading, const char *wanted, const char *key) {
     if (g_str_equal(heading->title, wanted))
         return 3;
-    g_autofree char *key = folded(wanted), *title = folded(heading->title), *name = folded(heading->name);
-    return !*key ? 0 : g_str_equal(title, key) ? 2 : g_str_equal(name, key);
+    if (!*key)
+        return 0;
+    return g_str_equal(heading->title_key, key) ? 2 : g_str_equal(heading->name_key, key);
 }

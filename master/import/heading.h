@@ -8,18 +8,22 @@
 
 /* All texts are UTF-8, and "" where the file has none. */
 typedef struct heading {
-    char *title;    /* as written: "Roll [deg]" */
-    char *name;     /* without its unit: "Roll" */
-    char *unit;     /* without brackets: "deg" */
-    bool is_suffix; /* the unit is only the end of a name, as in x_m, and may be no unit at all */
+    char *title;                /* as written: "Roll [deg]" */
+    char *name;                 /* without its unit: "Roll" */
+    char *unit;                 /* without brackets: "deg" */
+    char *title_key, *name_key; /* by heading_key() */
+    bool is_suffix;             /* the unit is only the end of a name, as in x_m, and may be no unit at all */
 } heading;
 
 /* Takes its unit from `unit_cell`, or else from the title. */
 heading heading_make(const char *title, const char *unit_cell);
 void heading_clear(heading *heading);
 
-/* 0 if `wanted` does not name the column, and higher the more exactly it does. */
-int heading_match(const heading *heading, const char *wanted);
+/* Without letter case or what parts words, and with one spelling for accents. The caller frees. */
+char *heading_key(const char *text);
+
+/* 0 if `wanted`, whose key is given too, does not name the column, and higher the more exactly it does. */
+int heading_match(const heading *heading, const char *wanted, const char *key);
 
 /* As UTF-8 without blanks at its ends. Bytes that are not UTF-8 are Latin-1, which FAST writes. */
 char *heading_text(cell cell);

@@ -223,7 +223,7 @@ static bool convert(model_file *file, const struct aiScene *scene, const model_f
 
 static const struct aiScene *import(model_io *io, const char *name, const char *path, error *error) {
     static GMutex lock; /* assimp keeps its last error in a global */
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     struct aiPropertyStore *properties = aiCreatePropertyStore();
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     const struct aiScene *scene = aiImportFileExWithProperties(
@@ -232,6 +232,7 @@ static const struct aiScene *import(model_io *io, const char *name, const char *
     aiReleasePropertyStore(properties);
     if (!scene)
         fail(error, "%s is empty or damaged (%.300s); export it again", path, aiGetErrorString());
+    g_mutex_unlock(&lock);
     return scene;
 }
 

@@ -172,6 +172,10 @@ static void apply_texture(palette *palette, const struct aiMaterial *material, c
 static bool is_authored(const palette *palette, const struct aiMaterial *material) {
     struct aiString name = {0};
     aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    /* For glTF, assimp appends its stand-in with no name. */
+    const struct aiScene *scene = palette->scene;
+    if (palette->format->colours_linear && material == scene->mMaterials[scene->mNumMaterials - 1])
+        return false;
     return palette->format->has_materials && !g_str_equal(name.data, AI_DEFAULT_MATERIAL_NAME);
 }
 

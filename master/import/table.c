@@ -110,10 +110,11 @@ bool table_find(const table *table, const config_column *wanted, size_t *column,
                        table->path, wanted->number, count);
     }
 
+    g_autofree char *key = heading_key(wanted->name);
     int best = 0;
     size_t rival = 0;
     for (size_t i = 0; i < count; i++) {
-        const int match = heading_match(table_heading(table, i), wanted->name);
+        const int match = heading_match(table_heading(table, i), wanted->name, key);
         if (match > best)
             best = match, *column = i, rival = 0;
         else if (match && match == best)

@@ -47,6 +47,7 @@ typedef struct writer {
     const char *show_path;
     char *model, *motion; /* as YAML */
     GString *columns;     /* the lines that say what the file's columns are */
+
     bool has_columns, has_sea, asked[COUNT_OF(questions)];
     const format *format;
 } writer;
@@ -101,7 +102,7 @@ static void write_usual_columns(writer *writer, const table *table) {
             g_string_append_printf(list, "%s%s", part ? ", " : "", name);
             found += heading != NULL;
             displaces |= heading && g_str_equal(key, "position") &&
-                         heading_match(heading, usual_columns[row].names[part][1]);
+                         g_str_equal(heading->name_key, usual_columns[row].names[part][1]);
         }
         if (found == 0 || (count == 4 && found < count))
             continue;
