@@ -15,6 +15,7 @@ typedef struct search {
         const char *fullest;
         bool has_names;
     } widths[TABLE_COLUMN_LIMIT + 1];
+    size_t widest; /* of those in use */
 } search;
 
 /* How well one separator explains the start of the text. */
@@ -42,6 +43,7 @@ static bool is_value(cell cell, decimal_mark *seen) {
 
 static void tally_row(search *search, const char *at, trial *trial) {
     const row *row = &search->row;
+    search->widest = MAX(search->widest, row->filled);
     size_t numbers = 0, width = 0;
     for (size_t i = 0; i < row->filled; i++) {
         decimal_mark seen;
@@ -67,7 +69,7 @@ static void tally_row(search *search, const char *at, trial *trial) {
 
 /* The right separator gives the most numbers in rows of one width. */
 static bool try_separator(search *search, trial *trial, error *error) {
-    memset(search->widths, 0, sizeof search->widths);
+    memset(search->widths, 0, (search->widest + 1) * sizeof *search->widths);
     long line = 1;
     size_t sampled = 0;
     for (const char *at = search->start; at < search->end && sampled < SAMPLE_LINES; at = search->row.next) {
