@@ -5,16 +5,32 @@
 #define LANE_WIDTH 3.3
 #define ROW_LENGTH 16.8
 
+/* Round the container's section, starting at the foot of one side. */
+static dvec3 container_corner(dvec3 foot, double x, double inset, int corner) {
+    return (dvec3){foot.x + x, foot.y + (corner < 2 ? -1 : 1) * (1.22 - inset),
+                   foot.z + (corner % 3 ? 2.6 - inset : 0)};
+}
+
 static void make_container(workshop *shop, paint paint, dvec3 foot, double length) {
-    const dvec3 low = {foot.x - length / 2, foot.y - 1.22, foot.z},
-                high = {foot.x + length / 2, foot.y + 1.22, foot.z + 2.6};
-    shape_box(shop, paint, dvec3_add(low, (dvec3){PROUD, PROUD, 0.1}),
-              dvec3_sub(high, (dvec3){PROUD, PROUD, PROUD}));
-    const int ribs = (int)(length / 0.75);
-    for (int i = 0; i <= ribs; i++) {
-        const double x = blend(low.x, high.x - 0.3, (double)i / ribs);
-        shape_box(shop, paint, (dvec3){x, low.y, low.z}, (dvec3){x + 0.3, high.y, high.z});
+    const int folds = 2 * (int)(length / 0.75);
+    for (int i = 0; i <= folds; i++) {
+        dvec3 here[4], next[4];
+        for (int k = 0; k < 4; k++) {
+            here[k] = container_corner(foot, length * ((double)i / folds - 0.5), i % 2 ? 0.08 : 0, k);
+            next[k] = container_corner(foot, length * ((i + 1.0) / folds - 0.5), i % 2 ? 0 : 0.08, k);
+        }
+        if (i == 0 || i == folds)
+            shape_polygon(shop, paint, here, 4);
+        for (int k = 0; k < 3 && i < folds; k++)
+            shape_polygon(shop, paint, (dvec3[]){here[k], next[k], next[k + 1], here[k + 1]}, 4);
     }
+    const double half = length / 2, floor = foot.z + PROUD;
+    shape_polygon(shop, paint,
+                  (dvec3[]){{foot.x - half, foot.y - 1.18, floor},
+                            {foot.x + half, foot.y - 1.18, floor},
+                            {foot.x + half, foot.y + 1.18, floor},
+                            {foot.x - half, foot.y + 1.18, floor}},
+                  4);
 }
 
 static void make_axle(workshop *shop, double x) {

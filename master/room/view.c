@@ -8,9 +8,11 @@
 
 #define STRAY_PIXELS 0.12 /* how far a flat cell may put a ray from where the curved screen has it */
 #define STRAY_WEIGHT 0.002
-#define WIDEST_CELL 64             /* pixels; cells also bound the part of the picture that reads the layer */
-#define WIDEST_TANGENT 1           /* a wider tile would waste most of its texels near its edges */
-#define TEXEL_PER_FINEST_PIXEL 1.2 /* and never coarser than the pixel in the middle */
+#define WIDEST_CELL 64 /* pixels; cells also bound the part of the picture that reads the layer */
+#define WIDEST_TANGENT 1.0
+/* An image plane crowds texels towards its edges, so a large region is cheaper to draw as narrow tiles. */
+#define LARGE_PIXELS (512 * 512)
+#define LARGE_WIDEST_TANGENT 0.33
 #define PROBES 16
 
 typedef struct compiler {
@@ -83,27 +85,26 @@ static image_plane plane_facing(const compiler *compiler, const region *region) 
 
 static image_plane plane_fitted(const compiler *compiler, const region *region) {
     image_plane plane = plane_facing(compiler, region);
-    double finest[2] = {INFINITY, INFINITY}, middle[2] = {0}; /* sizes of pixels on the plane */
     for (int axis = 0; axis < 2; axis++)
         plane.low[axis] = INFINITY, plane.high[axis] = -INFINITY;
     for (int i = 0; i < (PROBES + 1) * (PROBES + 1); i++) {
-        const double x = probe(region, 0, i % (PROBES + 1)), y = probe(region, 1, i / (PROBES + 1));
-        double here[2], beside[2], above[2];
-        project(&plane, ray_at(compiler, x, y), here);
-        project(&plane, ray_at(compiler, x + 1, y), beside);
-        project(&plane, ray_at(compiler, x, y + 1), above);
+        double here[2];
+        project(&plane,
+                ray_at(compiler, probe(region, 0, i % (PROBES + 1)), probe(region, 1, i / (PROBES + 1))),
+                here);
         for (int axis = 0; axis < 2; axis++) {
             plane.low[axis] = fmin(plane.low[axis], here[axis]);
             plane.high[axis] = fmax(plane.high[axis], here[axis]);
-            const double pixel = hypot(beside[axis] - here[axis], above[axis] - here[axis]);
-            finest[axis] = fmin(finest[axis], pixel);
-            middle[axis] = i == (PROBES + 1) * (PROBES + 1) / 2 ? pixel : middle[axis];
         }
     }
-    /* Pixels crowd together at a sphere's pole, where no eye could tell them apart. */
+    /* A texel is the size of the pixel in the middle. */
+    const double x = probe(region, 0, PROBES / 2), y = probe(region, 1, PROBES / 2);
+    double middle[2], beside[2], above[2];
+    project(&plane, ray_at(compiler, x, y), middle);
+    project(&plane, ray_at(compiler, x + 1, y), beside);
+    project(&plane, ray_at(compiler, x, y + 1), above);
     for (int axis = 0; axis < 2; axis++) {
-        const double texel =
-            fmin(fmax(finest[axis] * TEXEL_PER_FINEST_PIXEL, middle[axis] / 2), middle[axis]);
+        const double texel = hypot(beside[axis] - middle[axis], above[axis] - middle[axis]);
         plane.texels[axis] = ceil((plane.high[axis] - plane.low[axis]) / texel - 1e-3);
     }
     return plane;
@@ -202,9 +203,12 @@ static void add_tile(compiler *compiler, const region *region, const image_plane
 static void add_tiles(compiler *compiler, region region) {
     const image_plane plane = plane_fitted(compiler, &region);
     const bool flat = compiler->channel->shape == CHANNEL_WALL;
+    const bool large = (region.to[0] - region.from[0]) * (region.to[1] - region.from[1]) > LARGE_PIXELS;
     double excess[2], span_rad[2];
     for (int axis = 0; axis < 2; axis++) {
-        const double widest = flat ? 0 : fmax(-plane.low[axis], plane.high[axis]) / WIDEST_TANGENT;
+        const double widest =
+            flat ? 0
+                 : fmax(-plane.low[axis], plane.high[axis]) / (large ? LARGE_WIDEST_TANGENT : WIDEST_TANGENT);
         excess[axis] = fmax(widest, plane.texels[axis] / VIEW_TILE_LIMIT);
         span_rad[axis] = 0;
         for (int step = 0; step < PROBES; step++) {

@@ -1,6 +1,8 @@
 #include "slave/room/layer.h"
 
-#define STRIP_ROWS 4 /* of cells that are cleared and resolved together, since each call has a fixed cost */
+#define WHOLE_CLEAR_GAIN                                                                                     \
+    8                /* clearing everything is this much faster, texel for texel, than clearing a part */
+#define STRIP_ROWS 8 /* of cells that are cleared and resolved together, since each call has a fixed cost */
 
 static GLuint attach_renderbuffer(const layer *layer, GLenum attachment, GLenum format, int samples) {
     GLuint renderbuffer;
@@ -36,7 +38,7 @@ bool layer_make(layer *layer, int width, int height, int samples, error *error) 
         layer->drawn = bind_new_framebuffer();
         layer->samples = attach_renderbuffer(layer, GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8, samples);
     }
-    layer->depth = attach_renderbuffer(layer, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
+    layer->depth = attach_renderbuffer(layer, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, samples);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
            fail(
                error,
@@ -77,6 +79,13 @@ void layer_begin(layer *layer, const int size[2], const coverage *needed) {
     glViewport(0, 0, size[0], size[1]);
     glClearColor(0, 0, 0, 0);
     glDepthMask(GL_TRUE);
+    int count = 0;
+    for (int row = 0; row < COVERAGE_CELLS; row++)
+        count += __builtin_popcountll(needed->rows[row]);
+    if (count > COVERAGE_CELLS * COVERAGE_CELLS / WHOLE_CLEAR_GAIN) {
+        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+        return;
+    }
     glEnable(GL_SCISSOR_TEST);
     coverage left = in_strips(needed);
     for (cells next; !cells_empty(next = coverage_take(&left));) {

@@ -14,8 +14,9 @@ EMBED_TEXT(output_fragment_glsl, "slave/room/output.fragment.glsl");
 EMBED_TEXT(output_signal_text, "slave/room/signal.glsl");
 const char *const output_signal_glsl = output_signal_text;
 
-enum { READS_LAYER = 1, BLENDS = 2, OWN_FLAGS = 2, VARIANTS = 1 << (OWN_FLAGS + BACKGROUND_FLAG_LIMIT) };
-enum { WORLD_FROM_ROOM, EYE, LAYER_FROM_RAY, BRIGHTNESS_AND_POWER };
+enum { READS_LAYER = 1, BLENDS = 2 }; /* they follow the background's */
+enum { VARIANTS = 1 << SHADER_FLAG_LIMIT };
+enum { WORLD_FROM_ROOM, EYE, LAYER_FROM_RAY, SETTINGS };
 
 typedef struct corner {
     vec3 in_image;
@@ -26,6 +27,7 @@ struct output {
     tiles view;
     layer layer;
     shader shader;
+    unsigned own_flags_shift;
     GLuint *vertex_buffers; /* one for each tile */
     GLuint vertex_array, index_buffer;
 
@@ -40,19 +42,15 @@ static size_t larger(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
-static shader_source source_with(const background_source *background) {
-    shader_source source = {
-        .vertex = {output_vertex_glsl},
-        .fragment = {background->texts[0], background->texts[1], output_signal_glsl, output_fragment_glsl},
-        .flags = {"READS_LAYER", "BLENDS"},
-        .uniforms = {"world_from_room", "eye", "layer_from_ray", "brightness_and_power"}};
-    memcpy(source.flags + OWN_FLAGS, background->flags, sizeof background->flags);
-    return source;
-}
-
-output *output_create(const bundle *view, const background_source *background, error *error) {
+output *output_create(const bundle *view, const shader_source *background, error *error) {
     output *output = allocate(1, sizeof *output);
-    output->shader.source = source_with(background);
+    output->shader.source = shader_source_join(
+        *background, (shader_source){.vertex = {output_vertex_glsl},
+                                     .fragment = {output_signal_glsl, output_fragment_glsl},
+                                     .flags = {"READS_LAYER", "BLENDS"},
+                                     .uniforms = {"world_from_room", "eye", "layer_from_ray", "settings"}});
+    while (background->flags[output->own_flags_shift])
+        output->own_flags_shift++;
     if (!tiles_read(&output->view, view, error)) {
         output_destroy(output);
         return NULL;
@@ -106,8 +104,9 @@ static coverage classify(output *output, const tile *tile, const lens *lens, con
     lens_image_from_ray(lens, image_from_ray);
     for (size_t i = 0; i < tile->vertex_count; i++) {
         glm_mat3_mulv(image_from_ray, output->rays[i], output->corners[i].in_image);
-        output->corners[i].variant = client->background_flags(client->user, output->rays[i]) << OWN_FLAGS |
-                                     (tile->vertices[i].weight < 1 ? BLENDS : 0);
+        output->corners[i].variant =
+            client->background_flags(client->user, output->rays[i]) |
+            (tile->vertices[i].weight < 1 ? (unsigned)BLENDS << output->own_flags_shift : 0u);
     }
     const float texel = 1 / (float)(tile->width < tile->height ? tile->width : tile->height);
     for (size_t i = 0; i < tile->triangle_count; i++) {
@@ -120,7 +119,7 @@ static coverage classify(output *output, const tile *tile, const lens *lens, con
         }
         const cells read = cells_around(points, 3, texel);
         if (coverage_touches(&covered, read)) {
-            variant |= READS_LAYER;
+            variant |= (unsigned)READS_LAYER << output->own_flags_shift;
             coverage_add(&needed, read);
         }
         output->variants[i] = (uint8_t)variant;
@@ -163,8 +162,8 @@ static bool compose(output *output, size_t index, lens *lens, const frame *frame
     glm_quat_mat3(rotation, world_from_room);
     lens_image_from_ray(lens, layer_from_ray);
     for (int k = 0; k < 3; k++) {
-        layer_from_ray[k][0] *= (float)tile->width / (float)output->layer.width;
-        layer_from_ray[k][1] *= (float)tile->height / (float)output->layer.height;
+        layer_from_ray[k][0] *= (float)tile->width;
+        layer_from_ray[k][1] *= (float)tile->height;
     }
     for (unsigned variant = 0; variant < VARIANTS; variant++) {
         const size_t count = starts[variant + 1] - starts[variant];
@@ -176,7 +175,8 @@ static bool compose(output *output, size_t index, lens *lens, const frame *frame
         glUniformMatrix3fv(uniforms[WORLD_FROM_ROOM], 1, GL_FALSE, world_from_room[0]);
         glUniform3fv(uniforms[EYE], 1, lens->eye);
         glUniformMatrix3fv(uniforms[LAYER_FROM_RAY], 1, GL_FALSE, layer_from_ray[0]);
-        glUniform2f(uniforms[BRIGHTNESS_AND_POWER], canvas->brightness, 1 / output->view.gamma);
+        glUniform4f(uniforms[SETTINGS], canvas->brightness, 1 / output->view.gamma,
+                    1 / (float)output->layer.width, 1 / (float)output->layer.height);
         glDrawElements(GL_TRIANGLES, (GLsizei)(3 * count), GL_UNSIGNED_INT,
                        (const void *)(starts[variant] * sizeof *output->sorted));
     }

@@ -5,20 +5,13 @@
 #include "slave/room/coverage.h"
 #include "slave/room/lens.h"
 #include "slave/room/painter.h"
-
-#define BACKGROUND_FLAG_LIMIT 5
-
-/* GLSL that defines `vec3 background(vec3 unit_ray)`, in linear light. See shader.h for flags. */
-typedef struct background_source {
-    const char *texts[2];
-    const char *flags[BACKGROUND_FLAG_LIMIT];
-} background_source;
+#include "slave/room/shader.h"
 
 /* For each tile the calls come in this order. */
 typedef struct output_client {
     void *user;
 
-    /* Readies the background's uniform block, and marks where draw() would draw unless `covered` is NULL. */
+    /* Readies the background's uniform blocks, and marks where draw() would draw unless `covered` is NULL. */
     void (*look)(void *user, const lens *lens, coverage *covered);
 
     /* The background's flags that a ray needs. A triangle gets the union of its corners' flags. */
@@ -33,7 +26,9 @@ extern const char *const output_signal_glsl;
 
 typedef struct output output;
 
-output *output_create(const bundle *view, const background_source *background, error *error);
+/* The background's fragment texts define `vec3 background(vec3 unit_ray)`, in linear light, and its vertex
+ * texts `void background_vertex()`. It may have up to six flags. */
+output *output_create(const bundle *view, const shader_source *background, error *error);
 void output_destroy(output *output);
 
 bool output_draw(output *output, const frame *frame, const canvas *canvas, const output_client *client,

@@ -1,6 +1,7 @@
 #include "slave/room/shader.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "common/memory.h"
 
@@ -50,7 +51,26 @@ static bool build(const shader_source *source, unsigned variant, shader_variant 
     built->program = program;
     for (size_t i = 0; i < SHADER_UNIFORM_LIMIT && source->uniforms[i]; i++)
         built->uniforms[i] = glGetUniformLocation(program, source->uniforms[i]);
+    for (GLuint i = 0; i < COUNT_OF(source->blocks) && source->blocks[i]; i++) {
+        const GLuint block = glGetUniformBlockIndex(program, source->blocks[i]);
+        if (block != GL_INVALID_INDEX)
+            glUniformBlockBinding(program, block, i);
+    }
     return true;
+}
+
+static void append(const char **to, const char *const *from, size_t capacity) {
+    for (size_t i = 0; i < capacity; i++)
+        if (!to[i])
+            to[i] = *from++;
+}
+
+shader_source shader_source_join(shader_source first, shader_source second) {
+    append(first.vertex, second.vertex, SHADER_TEXT_LIMIT);
+    append(first.fragment, second.fragment, SHADER_TEXT_LIMIT);
+    append(first.flags, second.flags, SHADER_FLAG_LIMIT);
+    memcpy(first.uniforms, second.uniforms, sizeof first.uniforms);
+    return first;
 }
 
 const GLint *shader_use(shader *shader, unsigned variant, error *error) {

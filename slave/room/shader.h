@@ -6,7 +6,7 @@
 
 #include "common/error.h"
 
-#define SHADER_TEXT_LIMIT 4
+#define SHADER_TEXT_LIMIT 6
 #define SHADER_FLAG_LIMIT 8
 #define SHADER_UNIFORM_LIMIT 6
 
@@ -14,7 +14,8 @@
 typedef struct shader_source {
     const char *vertex[SHADER_TEXT_LIMIT], *fragment[SHADER_TEXT_LIMIT]; /* joined in order */
     const char *flags[SHADER_FLAG_LIMIT];       /* bit n of a variant defines flags[n] as 1, or else 0 */
-    const char *uniforms[SHADER_UNIFORM_LIMIT]; /* a uniform block takes binding 0, and a sampler unit 0 */
+    const char *uniforms[SHADER_UNIFORM_LIMIT]; /* a sampler takes unit 0 */
+    const char *blocks[2];                      /* uniform block n takes binding n */
 } shader_source;
 
 typedef struct shader_variant {
@@ -27,6 +28,10 @@ typedef struct shader {
     shader_source source;
     shader_variant variants[1 << SHADER_FLAG_LIMIT];
 } shader;
+
+/* One source followed by another: texts and flags in that order. The uniforms are the second's, and the
+ * blocks the first's. */
+shader_source shader_source_join(shader_source first, shader_source second);
 
 /* Makes a variant current, compiling it on first use. Returns the locations of the source's uniforms, or NULL
  * with the compiler's message. */

@@ -5,6 +5,5 @@ out vec4 pixel;
 
 void main() {
     float range = length(point);
-    vec3 light = through_medium(tint.rgb, point / range, range, step(eye_height + point.z, 0.0));
-    pixel = vec4(light * tint.a, tint.a);
+    pixel = through_medium(tint.rgb, point / range, range, step(eye_height + point.z, 0.0)) * tint.a;
 }

@@ -17,6 +17,7 @@ void main() {
     float half_width = srgb.a > 0.0 ? 0.5 * max(widths.x, widths.y * length(centre)) : 0.0;
     /* A slight overhang closes the notch at a bend. */
     point = centre + half_width * (side * across + (end - 0.5) * along);
+    background_vertex();
     tint = linear_from_srgb(srgb);
     gl_Position = clip_from_ray * vec4(point, 1.0);
 }

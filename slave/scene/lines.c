@@ -8,9 +8,10 @@ EMBED_TEXT(line_fragment_glsl, "slave/scene/line.fragment.glsl");
 enum { CLIP_FROM_RAY, ORIGIN, WIDTHS };
 
 void lines_init(lines *lines) {
-    lines->shader.source = (shader_source){.vertex = {pass_colour_glsl, line_vertex_glsl},
+    lines->shader.source = (shader_source){.vertex = {medium_vertex_glsl, pass_colour_glsl, line_vertex_glsl},
                                            .fragment = {medium_glsl, line_fragment_glsl},
                                            .flags = {MEDIUM_FLAG_NAMES},
+                                           .blocks = {MEDIUM_BLOCK_NAMES},
                                            .uniforms = {"clip_from_ray", "origin", "widths"}};
     glGenVertexArrays(1, &lines->vertex_array);
     glGenBuffers(1, &lines->buffer);

@@ -6,10 +6,11 @@
 #include "common/frame.h"
 #include "common/scene.h"
 #include "slave/room/lens.h"
-#include "slave/room/output.h"
+#include "slave/room/shader.h"
 
-/* The first flags of every shader that includes medium.glsl. */
+/* The first flags, and the uniform blocks, of every shader that includes medium.glsl. */
 #define MEDIUM_FLAG_NAMES "SKY", "SEA", "SUBMERGED", "DRY"
+#define MEDIUM_BLOCK_NAMES "medium", "dry_volumes"
 enum {
     MEDIUM_SKY = 1,       /* there is a sky and haze */
     MEDIUM_SEA = 2,       /* a ray may meet water */
@@ -18,20 +19,24 @@ enum {
     MEDIUM_FLAG_COUNT = 4,
 };
 
-extern const char *const medium_glsl;
-extern const background_source medium_background;
+/* A vertex shader that includes the first calls background_vertex(). */
+extern const char *const medium_vertex_glsl, *const medium_glsl;
+
+/* For output_create(). */
+extern const shader_source medium_background;
 
 typedef struct medium {
-    GLuint uniforms;
+    GLuint blocks[2];
     unsigned flags;
-    float eye_height_m; /* above the sea */
+    float eye_height_m;   /* above the sea */
+    float unseen_below_m; /* a ray's Z, beneath which the water hides everything */
     float pixel_rad;
 } medium;
 
 medium medium_make(void);
 void medium_clear(medium *medium);
 
-/* Fills and binds the uniform block for one lens. */
+/* Fills and binds the uniform blocks for one lens. */
 void medium_look(medium *medium, const Scene__State *state, const frame *frame, const lens *lens);
 
 /* The flags for the background along a ray. */

@@ -1,10 +1,9 @@
 uniform mediump sampler2D image;
-uniform vec4 paint; /* replaces the model's colour where its alpha is 1 */
-uniform float opacity;
 
 in vec3 point;
 in vec4 surface;
 in vec4 tint;
+flat in vec2 painted_and_opacity;
 #if TEXTURED
 in vec2 uv;
 #endif
@@ -33,20 +32,20 @@ void main() {
     /* At an edge the pixel's centre may lie outside the triangle, and its colour out of range. */
     vec4 colour = clamp(tint, 0.0, 1.0);
 #if TEXTURED
-    colour *= texture(image, uv);
+    colour *= max(texture(image, uv), vec4(painted_and_opacity.xxx, 0.0));
 #endif
     float height = eye_height + point.z;
-    float wet = saturate(0.5 - height / (fwidth(height) + 1e-9));
+    float below = saturate(0.5 - height / (fwidth(height) + 1e-9));
 #if CUTOUT
     if (colour.a < 0.5)
         discard;
 #endif
     float range = length(point);
     vec3 ray = point / range;
-    vec3 light = mix(colour.rgb, paint.rgb, paint.a);
+    vec3 light = colour.rgb;
 #if LIT
     light = lit(light, ray);
 #endif
-    float alpha = opacity * (TRANSLUCENT == 1 ? colour.a : 1.0);
-    pixel = vec4(through_medium(light, ray, range, wet) * alpha, alpha);
+    float alpha = painted_and_opacity.y * (TRANSLUCENT == 1 ? colour.a : 1.0);
+    pixel = through_medium(light, ray, range, below) * alpha;
 }

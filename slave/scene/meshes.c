@@ -1,5 +1,6 @@
 #include "slave/scene/meshes.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "common/embed.h"
@@ -86,9 +87,10 @@ static gpu_model upload_model(const Scene__Model *message, const bundle *pack) {
 meshes *meshes_upload(const catalogue *catalogue, const bundle *pack) {
     meshes *meshes = allocate(1, sizeof *meshes);
     meshes->shader.source =
-        (shader_source){.vertex = {pass_colour_glsl, mesh_vertex_glsl},
+        (shader_source){.vertex = {medium_vertex_glsl, pass_colour_glsl, mesh_vertex_glsl},
                         .fragment = {medium_glsl, mesh_fragment_glsl},
                         .flags = {MEDIUM_FLAG_NAMES, "LIT", "TEXTURED", "CUTOUT", "TRANSLUCENT"},
+                        .blocks = {MEDIUM_BLOCK_NAMES},
                         .uniforms = {"clip_from_ray", "rotation", "origin", "paint", "opacity"}};
     meshes->model_count = catalogue->index->n_models;
     meshes->models = allocate(meshes->model_count, sizeof *meshes->models);
@@ -129,9 +131,8 @@ void meshes_cover(meshes *meshes, pass *pass, coverage *covered) {
 }
 
 static bool ready_part(meshes *meshes, pass *pass, const part *part, const scene_instance *instance,
-                       placement *placed, int slab, error *error) {
-    unsigned flags =
-        part->flags | medium_object_flags(pass->medium, placement_lowest_m(placed, part->pieces.nodes));
+                       placement *placed, int slab, unsigned medium_flags, error *error) {
+    unsigned flags = part->flags | medium_flags;
     if (instance->flags & SCENE_UNLIT)
         flags &= ~(unsigned)LIT;
     if (instance->flags & SCENE_PAINTED && !(flags & (CUTOUT | TRANSLUCENT)))
@@ -155,6 +156,25 @@ static bool ready_part(meshes *meshes, pass *pass, const part *part, const scene
     return true;
 }
 
+static bool draw_part(meshes *meshes, pass *pass, const part *part, const scene_instance *instance,
+                      placement *placed, int slab, error *error) {
+    pieces walk = part->pieces;
+    piece_run runs[PIECE_BATCH];
+    unsigned readied = UINT_MAX;
+    for (size_t count; (count = pieces_next(&walk, pass, placed, slab, runs));) {
+        for (size_t i = 0; i < count; i++) {
+            const piece_run *run = &runs[part->flags & TRANSLUCENT ? count - 1 - i : i];
+            const unsigned flags = medium_object_flags(pass->medium, run->lowest_m);
+            if (flags != readied && !ready_part(meshes, pass, part, instance, placed, slab, flags, error))
+                return false;
+            readied = flags;
+            glDrawElements(GL_TRIANGLES, (GLsizei)run->index_count, GL_UNSIGNED_INT,
+                           (const void *)(run->first_index * sizeof(uint32_t)));
+        }
+    }
+    return true;
+}
+
 /* Draws the parts whose TRANSLUCENT flag is as given. What blends must be drawn from far to near. */
 static bool draw_parts(meshes *meshes, pass *pass, const scene_instance *instance, unsigned translucent,
                        error *error) {
@@ -162,19 +182,10 @@ static bool draw_parts(meshes *meshes, pass *pass, const scene_instance *instanc
     placement placed = placement_of(pass, instance);
     for (int step = 0; step < PASS_SLABS; step++) {
         const int slab = translucent ? PASS_SLABS - 1 - step : step;
-        for (const part *part = model->parts; part < model->parts + model->part_count; part++) {
-            pieces walk = part->pieces;
-            uint32_t first, count;
-            if ((part->flags & TRANSLUCENT) != translucent ||
-                !pieces_next(&walk, pass, &placed, slab, &first, &count))
-                continue;
-            if (!ready_part(meshes, pass, part, instance, &placed, slab, error))
+        for (const part *part = model->parts; part < model->parts + model->part_count; part++)
+            if ((part->flags & TRANSLUCENT) == translucent &&
+                !draw_part(meshes, pass, part, instance, &placed, slab, error))
                 return false;
-            do
-                glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT,
-                               (const void *)(first * sizeof(uint32_t)));
-            while (pieces_next(&walk, pass, &placed, slab, &first, &count));
-        }
     }
     return true;
 }

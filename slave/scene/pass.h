@@ -11,7 +11,6 @@ typedef struct pass {
     const medium *medium;
     lens lens;
     mat3 image_from_ray;
-    float detail_pixels; /* how far a coarser level may stray; 0 draws every triangle */
 } pass;
 
 /* GLSL that defines `vec4 linear_from_srgb(vec4)`. */

@@ -3,6 +3,9 @@
 /* Out to 1 km a level strays by less than this, so surfaces 5 cm apart never cut through each other. */
 #define STRAY_AT_1_KM_M 0.022f
 
+#define STRAY_PIXELS 0.4f
+#define SHORT_RUN (3 * 512) /* indices; not worth a call of their own */
+
 typedef struct box {
     vec3 centre, half;
 } box;
@@ -44,18 +47,13 @@ static float reach_along(const box *box, mat3 map, vec3 offset, int row, float s
     return reach(box, sign * map[0][row], sign * map[1][row], sign * map[2][row], sign * offset[row]);
 }
 
-float placement_lowest_m(placement *placement, const scene_node *node) {
-    const box box = box_of(node, 0);
-    return -reach_along(&box, placement->rotation, placement->origin, 2, -1);
-}
-
-static bool in_view(const placement *placement, const box *box) {
+static bool in_view(const pass *pass, placement *placement, const box *box) {
     for (int i = 0; i < 4; i++) {
         const float *edge = placement->edges[i];
         if (reach(box, edge[0], edge[1], edge[2], edge[3]) < 0)
             return false;
     }
-    return true;
+    return reach_along(box, placement->rotation, placement->origin, 2, 1) > pass->medium->unseen_below_m;
 }
 
 /* Depends on the eye but not on the tile, so that neighbouring channels pick the same level. */
@@ -66,7 +64,7 @@ static bool fine_enough(const pass *pass, const placement *placement, const scen
             glm_max(glm_max(node->low[k] - placement->eye[k], placement->eye[k] - node->high[k]), 0);
         squared += gap * gap;
     }
-    return node->index_count && node->error_m < pass->detail_pixels * pass->lens.pixel_rad * sqrtf(squared) &&
+    return node->index_count && node->error_m < STRAY_PIXELS * pass->lens.pixel_rad * sqrtf(squared) &&
            node->error_m < STRAY_AT_1_KM_M * glm_max(1, squared / 1e6f);
 }
 
@@ -84,7 +82,7 @@ void pieces_cover(pieces pieces, const pass *pass, placement *placement, coverag
         }
         box box = box_of(node, stray_m);
         cells around = {0};
-        if (in_view(placement, &box)) {
+        if (in_view(pass, placement, &box)) {
             vec3 centre;
             mat3 half_sides;
             glm_mat3_mulv(placement->image_from_model, box.centre, centre);
@@ -103,27 +101,44 @@ void pieces_cover(pieces pieces, const pass *pass, placement *placement, coverag
     }
 }
 
-bool pieces_next(pieces *pieces, const pass *pass, placement *placement, int slab, uint32_t *first_index,
-                 uint32_t *index_count) {
-    *index_count = 0;
-    while (pieces->at < pieces->count) {
+static void sort_near_to_far(piece_run *runs, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        const piece_run next = runs[i];
+        size_t at = i;
+        for (; at && runs[at - 1].depth_m > next.depth_m; at--)
+            runs[at] = runs[at - 1];
+        runs[at] = next;
+    }
+}
+
+size_t pieces_next(pieces *pieces, const pass *pass, placement *placement, int slab,
+                   piece_run runs[PIECE_BATCH]) {
+    size_t count = 0;
+    while (pieces->at < pieces->count && count < PIECE_BATCH) {
         const scene_node *node = &pieces->nodes[pieces->at];
         const box box = box_of(node, 0);
         const float nearest_m =
             -reach_along(&box, placement->image_from_model, placement->origin_in_image, 2, -1);
         const float farthest_m =
             reach_along(&box, placement->image_from_model, placement->origin_in_image, 2, 1);
-        if (!pass_slab_meets(slab, nearest_m, farthest_m) || !in_view(placement, &box)) {
+        if (!pass_slab_meets(slab, nearest_m, farthest_m) || !in_view(pass, placement, &box)) {
             pieces->at = node->next;
         } else if (node->next != pieces->at + 1 && !fine_enough(pass, placement, node)) {
             pieces->at++;
-        } else if (*index_count && node->first_index != *first_index + *index_count) {
-            break;
         } else {
-            *first_index = node->first_index - *index_count;
-            *index_count += node->index_count;
+            const float lowest_m = -reach_along(&box, placement->rotation, placement->origin, 2, -1);
+            piece_run *last = count ? &runs[count - 1] : NULL;
+            if (last && last->first_index + last->index_count == node->first_index &&
+                last->index_count < SHORT_RUN) {
+                last->index_count += node->index_count;
+                last->lowest_m = glm_min(last->lowest_m, lowest_m);
+            } else {
+                runs[count++] =
+                    (piece_run){node->first_index, node->index_count, (nearest_m + farthest_m) / 2, lowest_m};
+            }
             pieces->at = node->next;
         }
     }
-    return *index_count > 0;
+    sort_near_to_far(runs, count);
+    return count;
 }

@@ -16,9 +16,6 @@ typedef struct placement {
 
 placement placement_of(pass *pass, const scene_instance *instance);
 
-/* How far above the eye a node's box reaches down to. */
-float placement_lowest_m(placement *placement, const scene_node *node);
-
 typedef struct pieces {
     const scene_node *nodes;
     size_t count;
@@ -27,6 +24,16 @@ typedef struct pieces {
 
 void pieces_cover(pieces pieces, const pass *pass, placement *placement, coverage *covered);
 
-/* Gives the next run of indices to draw in a slab, or returns false at the end. */
-bool pieces_next(pieces *pieces, const pass *pass, placement *placement, int slab, uint32_t *first_index,
-                 uint32_t *index_count);
+/* Indices that one call can draw. */
+typedef struct piece_run {
+    uint32_t first_index, index_count;
+    float depth_m;  /* of its middle */
+    float lowest_m; /* above the eye */
+} piece_run;
+
+#define PIECE_BATCH 256
+
+/* Gives the next runs to draw in a slab, nearest first so that fewer hidden pixels are written. Returns how
+ * many there are, and 0 at the end. */
+size_t pieces_next(pieces *pieces, const pass *pass, placement *placement, int slab,
+                   piece_run runs[PIECE_BATCH]);

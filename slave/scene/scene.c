@@ -21,7 +21,7 @@ struct scene {
     pass pass;
 };
 
-scene *scene_create(const bundle *pack, float detail_pixels, error *error) {
+scene *scene_create(const bundle *pack, error *error) {
     catalogue catalogue;
     if (!catalogue_read(&catalogue, pack, error)) {
         catalogue_clear(&catalogue);
@@ -34,8 +34,7 @@ scene *scene_create(const bundle *pack, float detail_pixels, error *error) {
     lines_init(&scene->lines);
     sheets_init(&scene->sheets, &catalogue, pack);
     scene->arena = arena_make(DECODED_STATE_LIMIT);
-    scene->pass =
-        (pass){.catalogue = &scene->catalogue, .medium = &scene->medium, .detail_pixels = detail_pixels};
+    scene->pass = (pass){.catalogue = &scene->catalogue, .medium = &scene->medium};
     if (glGetError() == GL_OUT_OF_MEMORY) {
         scene_destroy(scene);
         fail(error, "the show does not fit in the GPU's memory; use smaller models or textures");

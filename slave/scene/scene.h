@@ -10,11 +10,8 @@ extern const painter scene_painter;
 /* The scene alone, for drawing it another way. Its background is medium_background. */
 typedef struct scene scene;
 
-/* How far a coarser level of detail may stray on the screen. */
-#define SCENE_DETAIL_PIXELS 0.4f
-
-/* A `detail_pixels` of 0 draws every triangle. Keeps no pointer into the pack. */
-scene *scene_create(const bundle *pack, float detail_pixels, error *error);
+/* Keeps no pointer into the pack. */
+scene *scene_create(const bundle *pack, error *error);
 void scene_destroy(scene *scene);
 
 /* Gives the calls that draw one frame. They last until the next call. */

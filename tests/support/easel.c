@@ -1,13 +1,13 @@
 #include "tests/support/easel.h"
 
 #include <GLES3/gl3.h>
-#include <SDL.h>
 #include <criterion/criterion.h>
 #include <glib.h>
 
 #include "common/memory.h"
 #include "master/compile/mesh.h"
 #include "master/room/view.h"
+#include "slave/room/window.h"
 #include "slave/scene/scene.h"
 
 static void *kept(void *memory) {
@@ -16,25 +16,17 @@ static void *kept(void *memory) {
     return memory;
 }
 
-static void open_gl(int width, int height) {
-    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
-    cr_assert_eq(SDL_Init(SDL_INIT_VIDEO), 0, "%s", SDL_GetError());
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 0);
-    for (SDL_GLattr size = SDL_GL_RED_SIZE; size <= SDL_GL_BLUE_SIZE; size++)
-        SDL_GL_SetAttribute(size, 8);
-    SDL_Window *window = SDL_CreateWindow("", 0, 0, width, height, SDL_WINDOW_OPENGL);
-    cr_assert(window && SDL_GL_CreateContext(window), "%s", SDL_GetError());
-}
-
 easel *easel_open(int width, int height) {
     /* What a Raspberry Pi offers, and no more. */
     g_setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", true);
     g_setenv("MESA_EXTENSION_OVERRIDE", "-GL_EXT_clip_control -GL_OES_texture_float_linear", true);
-    open_gl(width, height);
 
     easel *easel = kept(allocate(1, sizeof *easel));
+    error error;
+    display *window = kept(window_open(&(window_options){.title = "", .mode = WINDOW_HEADLESS}, &error));
+    cr_assert(window && window->begin(window, &(display_layout){width, height, 0, width, height},
+                                      &easel->canvas, &error),
+              "%s", error.message);
     easel->rig = rig_reference();
     for (size_t i = 0; i < easel->rig.channel_count; i++)
         easel->rig.channels[i].width = width, easel->rig.channels[i].height = height;
@@ -107,8 +99,7 @@ painting easel_paint(easel *easel, size_t channel) {
     error error;
     void *loaded = scene_painter.load(&view, &easel->pack, &error);
     cr_assert_not_null(loaded, "%s", error.message);
-    cr_assert(scene_painter.draw(loaded, &easel->frame, &(canvas){0, which->width, which->height, 1}, &error),
-              "%s", error.message);
+    cr_assert(scene_painter.draw(loaded, &easel->frame, &easel->canvas, &error), "%s", error.message);
     const size_t width = (size_t)which->width;
     const painting painted = {which->width, which->height,
                               kept(allocate(width * (size_t)which->height, sizeof(colour)))};

@@ -6,10 +6,12 @@
 #include "master/compile/pack.h"
 #include "master/import/model.h"
 #include "master/room/rig.h"
+#include "slave/room/painter.h"
 
 /* Everything that it makes lasts as long as the test. */
 typedef struct easel {
     rig rig;
+    canvas canvas;
     pack_builder *builder; /* until the first picture */
     bundle pack;
     Scene__State state;

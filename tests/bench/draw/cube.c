@@ -34,31 +34,17 @@ static void find_seen_faces(cube *self) {
     }
 }
 
-/* At its middle a face is as sharp as the fitted frustum's image. Returns 0 if the view is malformed. */
-static int side_for(const bundle *view, error *error) {
-    tiles read;
-    int side = 0;
-    if (tiles_read(&read, view, error)) {
-        vec3 *rays = allocate(read.tiles->vertex_count, sizeof *rays);
-        const lens lens = tiles_fit(&read, read.tiles, &(frame){.camera.rotation = DQUAT_IDENTITY}, rays);
-        side = (int)ceilf(2 * (float)read.tiles->width / (lens.high[0] - lens.low[0]));
-        free(rays);
-    }
-    tiles_clear(&read);
-    return side;
-}
-
-static void *create(const bundle *view, error *error) {
-    const int side = side_for(view, error);
+static void *create(const rig *rig, const rig_channel *channel, error *error) {
     cube *self = allocate(1, sizeof *self);
-    if (!side || !usual_init(&self->usual, view, side, error)) {
+    if (!usual_init(&self->usual, rig, channel, true, error)) {
         destroy(self);
         return NULL;
     }
     find_seen_faces(self);
     glGenTextures(1, &self->texture);
     glBindTexture(GL_TEXTURE_CUBE_MAP, self->texture);
-    glTexStorage2D(GL_TEXTURE_CUBE_MAP, 1, GL_SRGB8_ALPHA8, side, side);
+    glTexStorage2D(GL_TEXTURE_CUBE_MAP, 1, GL_SRGB8_ALPHA8, self->usual.image.width,
+                   self->usual.image.height);
     glTexParameteri(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     return self;
 }

@@ -9,9 +9,9 @@ static void destroy(void *self) {
     free(self);
 }
 
-static void *create(const bundle *view, error *error) {
+static void *create(const rig *rig, const rig_channel *channel, error *error) {
     usual *self = allocate(1, sizeof *self);
-    if (usual_init(self, view, 0, error))
+    if (usual_init(self, rig, channel, false, error))
         return self;
     destroy(self);
     return NULL;

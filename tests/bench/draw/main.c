@@ -1,7 +1,6 @@
 /* Draws the same frames with this renderer and with the two usual methods, and compares times and pictures.
  * With no arguments it takes the demo's two shows; otherwise, the shows that it is given. */
 #include <GLES3/gl3.h>
-#include <SDL.h>
 #include <stdio.h>
 
 #include "common/clock.h"
@@ -9,16 +8,21 @@
 #include "common/memory.h"
 #include "master/play/production.h"
 #include "master/room/view.h"
+#include "slave/room/window.h"
 #include "slave/scene/medium.h"
 #include "slave/scene/scene.h"
+#include "tests/bench/draw/cut.h"
 #include "tests/bench/draw/method.h"
 #include "tests/bench/draw/picture.h"
 
 static const double moments[] = {0.3, 0.8}; /* through the show; each is drawn from every camera */
 #define RUNS 3                              /* of which the fastest counts, after one that compiles shaders */
 
-static void *own_create(const bundle *view, error *error) {
-    return output_create(view, &medium_background, error);
+static void *own_create(const rig *rig, const rig_channel *channel, error *error) {
+    bundle view = view_compile(rig, channel);
+    output *output = output_create(&view, &medium_background, error);
+    bundle_clear(&view);
+    return output;
 }
 
 static void own_destroy(void *self) {
@@ -40,7 +44,7 @@ typedef struct bench {
     rig rig;
     canvas canvas;
     production *show;
-    scene *scenes[MODES];
+    scene *scenes[CUT_COUNT];
     size_t frame_count;
     double (*ms)[RIG_CHANNEL_LIMIT][METHODS][MODES]; /* for each frame */
     agreement agreements[MODES][METHODS];            /* of ours in that mode, with a method at full detail */
@@ -51,7 +55,10 @@ static bool draw_once(bench *bench, int method, void *drawer, int mode, const fr
                       error *error) {
     const int64_t start_ns = clock_now_ns();
     output_client client;
-    if (!scene_begin(bench->scenes[mode], frame, &client, error) ||
+    if (!scene_begin(bench->scenes[mode == DETAIL  ? CUT_LEVELS
+                                   : method == OWN ? CUT_PIECES
+                                                   : CUT_WHOLE],
+                     frame, &client, error) ||
         !methods[method]->draw(drawer, frame, &bench->canvas, &client, error))
         return false;
     glFinish();
@@ -99,18 +106,16 @@ static bool measure_frame(bench *bench, void *drawers[METHODS], size_t index, si
 }
 
 static bool measure_channel(bench *bench, size_t channel, error *error) {
-    bundle view = view_compile(&bench->rig, &bench->rig.channels[channel]);
     void *drawers[METHODS] = {0};
     bool measured = true;
     for (int method = 0; measured && method < METHODS; method++) {
-        drawers[method] = methods[method]->create(&view, error);
+        drawers[method] = methods[method]->create(&bench->rig, &bench->rig.channels[channel], error);
         measured = drawers[method] != NULL;
     }
     for (size_t i = 0; measured && i < bench->frame_count; i++)
         measured = measure_frame(bench, drawers, i, channel, error);
     for (int method = 0; method < METHODS && drawers[method]; method++)
         methods[method]->destroy(drawers[method]);
-    bundle_clear(&view);
     return measured;
 }
 
@@ -146,7 +151,7 @@ static void report(const bench *bench, const char *path) {
         puts(slowest ? " slowest channel of each frame" : " mean of the channels");
         print_row(bench, "levels of detail on", 0, bench->frame_count, DETAIL, FULL, slowest);
         print_row(bench, "levels of detail off", 0, bench->frame_count, FULL, FULL, slowest);
-        print_row(bench, "levels of detail on, in the baselines too", 0, bench->frame_count, DETAIL, DETAIL,
+        print_row(bench, "baselines given our levels and culling too", 0, bench->frame_count, DETAIL, DETAIL,
                   slowest);
     }
     puts(" by camera, mean of the channels, levels of detail on");
@@ -172,22 +177,24 @@ static bool measure_show(bench bench, const char *path, error *error) {
         return false;
     bench.frame_count = production_camera_count(bench.show) * COUNT_OF(moments);
     bench.ms = allocate(bench.frame_count, sizeof *bench.ms);
-    bench.scenes[FULL] = scene_create(production_pack(bench.show), 0, error);
-    bench.scenes[DETAIL] = scene_create(production_pack(bench.show), SCENE_DETAIL_PIXELS, error);
-    bool measured = bench.scenes[FULL] && bench.scenes[DETAIL];
+    bool measured = true;
+    for (cut cut = 0; measured && cut < CUT_COUNT; cut++) {
+        bench.scenes[cut] = scene_cut(production_pack(bench.show), cut, error);
+        measured = bench.scenes[cut] != NULL;
+    }
     for (size_t channel = 0; measured && channel < bench.rig.channel_count; channel++)
         measured = measure_channel(&bench, channel, error);
     if (measured)
         report(&bench, path);
-    scene_destroy(bench.scenes[FULL]);
-    scene_destroy(bench.scenes[DETAIL]);
+    for (cut cut = 0; cut < CUT_COUNT; cut++)
+        scene_destroy(bench.scenes[cut]);
     production_free(bench.show);
     free(bench.ms);
     return measured;
 }
 
 int main(int argc, char **argv) {
-    static char *demo[] = {"build/demo/ferry.yaml", "build/demo/ferry-fine.yaml", NULL};
+    static char *demo[] = {"configs/ferry/ferry.yaml", "build/demo/ferry-fine.yaml", NULL};
     static bench bench;
     bench.rig = rig_reference();
     bench.canvas = (canvas){0, bench.rig.channels[0].width, bench.rig.channels[0].height, 1};
@@ -196,14 +203,13 @@ int main(int argc, char **argv) {
     bench.bare = picture_make(&bench.canvas);
 
     error error;
-    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
-    SDL_Init(SDL_INIT_VIDEO);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 0);
-    for (SDL_GLattr size = SDL_GL_RED_SIZE; size <= SDL_GL_BLUE_SIZE; size++)
-        SDL_GL_SetAttribute(size, 8);
-    SDL_GL_CreateContext(SDL_CreateWindow("", 0, 0, 1920, 1080, SDL_WINDOW_OPENGL));
+    display *window = window_open(&(window_options){.title = "", .mode = WINDOW_HEADLESS}, &error);
+    const int width = bench.canvas.width, height = bench.canvas.height;
+    if (!window ||
+        !window->begin(window, &(display_layout){width, height, 0, width, height}, &bench.canvas, &error)) {
+        log_line("%s", error.message);
+        return 1;
+    }
     printf("Drawing the reference room on %s\n", glGetString(GL_RENDERER));
     for (char **show = argc > 1 ? argv + 1 : demo; *show; show++) {
         if (!measure_show(bench, *show, &error)) {
@@ -211,5 +217,6 @@ int main(int argc, char **argv) {
             return 1;
         }
     }
+    window->free(window);
     return 0;
 }

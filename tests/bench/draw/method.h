@@ -1,11 +1,12 @@
 /* A way to draw one channel. All of them use the scene's own shaders, antialiasing and culling. */
 #pragma once
 
+#include "master/room/rig.h"
 #include "slave/room/output.h"
 
 typedef struct method {
     const char *name;
-    void *(*create)(const bundle *view, error *error);
+    void *(*create)(const rig *rig, const rig_channel *channel, error *error);
     void (*destroy)(void *self);
     bool (*draw)(void *self, const frame *frame, const canvas *canvas, const output_client *client,
                  error *error);

@@ -4,6 +4,7 @@
 
 #include "common/embed.h"
 #include "common/memory.h"
+#include "master/room/view.h"
 #include "slave/scene/medium.h"
 
 EMBED_TEXT(backdrop_vertex_glsl, "tests/bench/draw/backdrop.vertex.glsl");
@@ -17,24 +18,63 @@ EMBED_TEXT(warp_fragment_glsl, "tests/bench/draw/warp.fragment.glsl");
 
 enum { BACKDROP, WARP };
 
-bool usual_init(usual *usual, const bundle *view, int side, error *error) {
-    usual->backdrop.source = (shader_source){
-        .vertex = {backdrop_vertex_glsl},
-        .fragment = {medium_background.texts[0], medium_background.texts[1], backdrop_fragment_glsl},
-        .uniforms = {"ray_from_image"}};
-    for (size_t i = 0; i < BACKGROUND_FLAG_LIMIT; i++)
-        usual->backdrop.source.flags[i] = medium_background.flags[i];
+static void join_tiles(tiles *view) {
+    tile *whole = view->tiles;
+    for (tile *next = whole + 1; next < whole + view->count; next++) {
+        whole->vertices =
+            reallocate(whole->vertices, whole->vertex_count + next->vertex_count, sizeof(view_vertex));
+        whole->triangles = reallocate(whole->triangles, whole->triangle_count + next->triangle_count,
+                                      sizeof *whole->triangles);
+        for (size_t i = 0; i < next->triangle_count; i++, whole->triangle_count++)
+            for (int k = 0; k < 3; k++)
+                whole->triangles[whole->triangle_count][k] =
+                    next->triangles[i][k] + (uint32_t)whole->vertex_count;
+        for (size_t i = 0; i < next->vertex_count; i++)
+            whole->vertices[whole->vertex_count++] = next->vertices[i];
+        free(next->vertices), free(next->triangles);
+    }
+    view->count = 1;
+}
+
+static void fit_image(usual *usual, const rig *rig, const rig_channel *channel, bool cube) {
+    dvec3 rays[3]; /* through the middle, and the pixels to its right and above it */
+    for (int i = 0; i < 3; i++)
+        rays[i] =
+            dvec3_unit(dvec3_sub(rig_screen_point(rig, channel, 0.5 + (i == 1 ? 1.0 / channel->width : 0),
+                                                  0.5 - (i == 2 ? 1.0 / channel->height : 0)),
+                                 rig->eye));
+    const dvec3 across = dvec3_sub(rays[1], rays[0]), up = dvec3_unit(dvec3_cross(across, rays[0]));
+    tile *whole = usual->view.tiles;
+    dvec3_to_floats(dvec3_cross(rays[0], up), whole->axes[0]);
+    dvec3_to_floats(up, whole->axes[1]);
+    dvec3_to_floats(rays[0], whole->axes[2]);
+
+    const lens lens =
+        tiles_fit(&usual->view, whole, &(frame){.camera.rotation = DQUAT_IDENTITY}, usual->rays);
+    const double pixel[] = {dvec3_length(across), dvec3_length(dvec3_sub(rays[2], rays[0]))};
+    whole->width = (int)ceil((cube ? 2 : lens.high[0] - lens.low[0]) / pixel[0]);
+    whole->height = cube ? whole->width : (int)ceil((lens.high[1] - lens.low[1]) / pixel[1]);
+}
+
+bool usual_init(usual *usual, const rig *rig, const rig_channel *channel, bool cube, error *error) {
+    usual->backdrop.source =
+        shader_source_join(medium_background, (shader_source){.vertex = {backdrop_vertex_glsl},
+                                                              .fragment = {backdrop_fragment_glsl},
+                                                              .uniforms = {"ray_from_image"}});
     usual->warp.source = (shader_source){.vertex = {warp_vertex_glsl},
                                          .fragment = {output_signal_glsl, warp_fragment_glsl},
                                          .flags = {"CUBE"},
                                          .uniforms = {"lookup_from_room"}};
-    if (!tiles_read(&usual->view, view, error))
+    bundle view = view_compile(rig, channel);
+    const bool read = tiles_read(&usual->view, &view, error);
+    bundle_clear(&view);
+    if (!read)
         return false;
-    if (usual->view.count != 1)
-        return fail(error, "the channel is too wide for one frustum");
-
+    join_tiles(&usual->view);
     const tile *tile = usual->view.tiles;
     usual->rays = allocate(tile->vertex_count, sizeof(vec3));
+    fit_image(usual, rig, channel, cube);
+
     glGenVertexArrays(2, usual->vertex_arrays);
     glGenBuffers(3, usual->buffers);
     glBindVertexArray(usual->vertex_arrays[WARP]);
@@ -46,8 +86,7 @@ bool usual_init(usual *usual, const bundle *view, int side, error *error) {
                  tile->triangles, GL_STATIC_DRAW);
     SHADER_INPUT(0, view_vertex, output, 2, GL_FLOAT, GL_FALSE);
     SHADER_INPUT(1, view_vertex, point, 3, GL_FLOAT, GL_FALSE);
-    return layer_make(&usual->image, side ? side : tile->width, side ? side : tile->height,
-                      usual->view.samples, error);
+    return layer_make(&usual->image, tile->width, tile->height, usual->view.samples, error);
 }
 
 void usual_clear(usual *usual) {
@@ -99,17 +138,22 @@ bool usual_draw_image(usual *usual, lens *lens, const output_client *client, err
     glBindFramebuffer(GL_FRAMEBUFFER, image->drawn);
     glViewport(0, 0, image->width, image->height);
     glDepthMask(GL_TRUE);
-    glClear(GL_DEPTH_BUFFER_BIT); /* the background covers every colour sample */
-    glDisable(GL_DEPTH_TEST);
-    glDisable(GL_BLEND);
-    if (!draw_backdrop(usual, lens, client, error) || !client->draw(client->user, error))
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (!client->draw(client->user, error))
         return false;
     glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, (GLenum[]){GL_DEPTH_ATTACHMENT});
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, image->settled);
     glBlitFramebuffer(0, 0, image->width, image->height, 0, 0, image->width, image->height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glInvalidateFramebuffer(GL_READ_FRAMEBUFFER, 1, (GLenum[]){GL_COLOR_ATTACHMENT0});
-    return true;
+
+    /* The background has no edges, so it goes in under the meshes after the resolve, at one sample a texel.
+     */
+    glDisable(GL_DEPTH_TEST);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE_MINUS_DST_ALPHA, GL_ONE);
+    return draw_backdrop(usual, lens, client, error);
 }
 
 bool usual_warp(usual *usual, mat3 lookup_from_room, bool cube, const canvas *canvas, error *error) {

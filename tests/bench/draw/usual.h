@@ -2,21 +2,22 @@
  * screen. */
 #pragma once
 
+#include "master/room/rig.h"
 #include "slave/room/layer.h"
 #include "slave/room/output.h"
 #include "slave/room/shader.h"
 #include "slave/room/tiles.h"
 
 typedef struct usual {
-    tiles view; /* with one tile */
+    tiles view; /* joined into one tile */
     vec3 *rays;
     layer image;
     shader backdrop, warp;
     GLuint vertex_arrays[2], buffers[3];
 } usual;
 
-/* The image is as large as the view's tile, unless `side` gives a square. */
-bool usual_init(usual *usual, const bundle *view, int side, error *error);
+/* The image is the fitted frustum or a cube's face, with a texel as large as the channel's middle pixel. */
+bool usual_init(usual *usual, const rig *rig, const rig_channel *channel, bool cube, error *error);
 void usual_clear(usual *usual);
 
 /* Draws the background and the meshes, and resolves them into the image's `settled` framebuffer. */

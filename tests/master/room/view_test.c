@@ -13,12 +13,13 @@ static tiles compiled(const rig *rig, size_t channel) {
     return tiles;
 }
 
-Test(view, the_reference_room_needs_one_image_little_larger_than_a_channel) {
+Test(view, a_channel_of_the_reference_room_needs_few_more_texels_than_it_has_pixels) {
     const rig rig = rig_reference();
     tiles view = compiled(&rig, 1);
-    cr_assert_eq(view.count, 1);
-    cr_assert(view.tiles->width > 1920 && view.tiles->width < 2400, "%d", view.tiles->width);
-    cr_assert(view.tiles->height > 1080 && view.tiles->height < 1500, "%d", view.tiles->height);
+    double texels = 0;
+    for (size_t i = 0; i < view.count; i++)
+        texels += view.tiles[i].width * view.tiles[i].height;
+    cr_assert(texels > 1920 * 1080 && texels < 1.25 * 1920 * 1080, "%g", texels);
     tiles_clear(&view);
 }
 
@@ -51,6 +52,6 @@ Test(view, a_whole_sphere_is_cut_into_tiles_that_each_lie_ahead_of_the_eye) {
         }
     }
     cr_assert_float_eq(area, 4, 1e-4);
-    cr_assert_leq(view.count, 32);
+    cr_assert_leq(view.count, 64);
     tiles_clear(&view);
 }
