@@ -48,8 +48,8 @@ GBytes *file_read(const char *path, size_t limit, error *error) {
         return NULL;
     }
     GBytes *bytes = NULL;
-    if (S_ISDIR(status.st_mode))
-        fail_at(error, path, 0, "this is a folder; name a file");
+    if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode))
+        fail_at(error, path, 0, "this is a %s; name a file", S_ISDIR(status.st_mode) ? "folder" : "device");
     else if ((size_t)status.st_size > limit)
         refuse_size(path, limit, error);
     else

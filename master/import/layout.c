@@ -104,13 +104,21 @@ static bool choose_separator(search *search, trial *best, error *error) {
                     LAYOUT_PREAMBLE_LIMIT));
 }
 
+/* Such as "3 runs failed", which starts as a number does. */
+static bool is_sentence(cell cell) {
+    for (size_t i = 0; i + 2 < cell.length; i++)
+        if (cell.text[i] == ' ' && g_ascii_islower(cell.text[i + 1]) && g_ascii_islower(cell.text[i + 2]))
+            return true;
+    return false;
+}
+
 static size_t count_numeric(const search *search, const layout *layout, size_t *words) {
     size_t numbers = 0;
     *words = 0;
     for (size_t i = 0; i < MIN(search->row.filled, layout->width); i++) {
         const cell cell = search->row.cells[i];
         if (search->is_numeric[i] && cell.length)
-            *(cell_looks_numeric(cell) ? &numbers : words) += 1;
+            *(cell_looks_numeric(cell) && !is_sentence(cell) ? &numbers : words) += 1;
     }
     return numbers;
 }
@@ -124,7 +132,9 @@ static bool is_data(const search *search, const layout *layout) {
     const size_t numbers = count_numeric(search, layout, &words);
     if (!row_has_content(&search->row) || !numbers || (first.length && !cell_looks_numeric(first)))
         return false;
-    return numbers > words || (layout->separator != ' ' && search->row.count >= layout->width);
+    if (layout->separator == ' ')
+        return numbers > words || (numbers == words && search->row.count == layout->width);
+    return numbers > words || search->row.count >= layout->width;
 }
 
 /* Data, or a whole row of numbers with a broken first cell. Above the rows that is a fault to report; below

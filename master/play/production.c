@@ -120,13 +120,22 @@ static Scene__Vector sun_of(const show_sky *sky) {
     return sun;
 }
 
-static Scene__Sea sea_of(const show_sea *keys) {
+/* Full-size waves would be a blur round a towing-tank model. */
+static double wavelength_of(const show_sea *keys, const cast *cast) {
+    double longest = 0;
+    for (size_t i = 0; i < cast->count; i++)
+        longest = fmax(longest, cast->bodies[i].track ? 2 * body_radius(&cast->bodies[i]) : 0);
+    return key_given(keys, wavelength_m) || longest == 0 ? keys->wavelength_m
+                                                         : fmin(keys->wavelength_m, fmax(longest, 0.1));
+}
+
+static Scene__Sea sea_of(const show_sea *keys, const cast *cast) {
     Scene__Sea sea = SCENE__SEA__INIT;
     if (keys) {
         sea.level = keys->level;
         sea.colour = colour_pack(keys->colour);
         sea.clarity_m = (float)keys->clarity_m;
-        sea.wavelength_m = (float)keys->wavelength_m;
+        sea.wavelength_m = (float)wavelength_of(keys, cast);
         sea.steepness = (float)keys->steepness;
         sea.has_visibility_m = key_given(keys, visibility_m);
         sea.visibility_m = (float)keys->visibility_m;
@@ -145,7 +154,7 @@ frame production_frame(production *production, double show_time, size_t camera) 
     Scene__Vector sun = sun_of(sky_keys);
     Scene__Sky sky = SCENE__SKY__INIT;
     sky.visibility_m = (float)sky_keys->visibility_m;
-    Scene__Sea sea = sea_of(show->sea);
+    Scene__Sea sea = sea_of(show->sea, cast);
 
     Scene__State state = SCENE__STATE__INIT;
     state.background = colour_pack(show->background);

@@ -83,6 +83,16 @@ Test(production, a_frame_holds_only_what_the_show_names_and_keeps_millimetres_on
     scene__state__free_unpacked(state, NULL);
 }
 
+Test(production, waves_are_no_longer_than_a_small_hull_unless_the_show_says) {
+    const char *const shows[] = {SHIP "sea: {}", SHIP "sea: {wavelength: 30}"};
+    for (size_t i = 0; i < COUNT_OF(shows); i++) {
+        const frame frame = production_frame(produce(shows[i], NULL), 0, 0);
+        Scene__State *state = scene__state__unpack(NULL, frame.state_size, frame.state);
+        cr_assert_float_eq(state->sea->wavelength_m, i ? 30 : sqrt(10 * 10 + 2 * 2 + 2 * 2), 1e-5);
+        scene__state__free_unpacked(state, NULL);
+    }
+}
+
 Test(production, it_knows_its_span_and_its_files) {
     production *production = produce(SHIP, NULL);
     cr_assert(production_start(production) == 0 && production_end(production) == 4);
