@@ -28,7 +28,7 @@ COMMON_PACKAGES := libuv nanomsg libprotobuf-c libsodium
 MASTER_PACKAGES := glib-2.0 zlib gio-2.0 yaml-0.1 assimp stb libpng pangoft2
 SLAVE_PACKAGES := sdl2 glesv2
 COMMON_LIBS = $(shell pkg-config --libs $(COMMON_PACKAGES)) -lm -pthread
-MASTER_LIBS = $(shell pkg-config --libs $(MASTER_PACKAGES)) -lmeshoptimizer -lcsv
+MASTER_LIBS = $(shell pkg-config --libs $(MASTER_PACKAGES)) -lmeshoptimizer
 SLAVE_LIBS = $(shell pkg-config --libs $(SLAVE_PACKAGES))
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
     $(shell pkg-config --cflags $(COMMON_PACKAGES) $(MASTER_PACKAGES) $(SLAVE_PACKAGES))))$(INCLUDES)
