@@ -55,7 +55,7 @@ COMMON := $(BUILD)/lib/common.a
 MASTER := $(BUILD)/lib/master.a
 SLAVE := $(BUILD)/lib/slave.a
 PROGRAMS := $(BUILD)/bin/cyclorama $(BUILD)/bin/cyclorama-slave
-STUNTS := $(BUILD)/tests/bare-slave $(BUILD)/tests/faults.so
+STUNTS := $(BUILD)/tests/bare-slave $(BUILD)/tests/faults.so $(BUILD)/tests/cyclorama-slave
 
 # The goals that people type install what is missing, then do their work in a second, parallel make.
 .PHONY: all demo demo-files test bench fuzz lint format clean programs tests benchmarks tidy
@@ -129,6 +129,10 @@ $(BUILD)/tests/faults.so: tests/stunts/faults.c
 $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(MASTER) $(SLAVE) $(COMMON)
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) -fsanitize=fuzzer $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
+
+# Local slaves are looked for beside the program that starts them.
+$(BUILD)/tests/cyclorama-slave: | $(BUILD)/bin/cyclorama-slave
+	@mkdir -p $(@D) && ln -sf ../bin/cyclorama-slave $@
 
 # Each folder of tests/bench is one program. Files beside those folders are shared by all.
 .SECONDEXPANSION:

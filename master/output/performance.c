@@ -111,9 +111,10 @@ static void on_failure(void *user, const char *message) {
 
 static void on_notice(void *user, notice_kind kind, const char *sentence) {
     performance *performance = user;
-    if (kind == NOTICE_FAILED && performance->crew && !performance->begun)
+    const bool gathering = performance->crew && !performance->begun;
+    if (gathering && kind == NOTICE_FAILED)
         on_failure(user, sentence);
-    else if (!performance->ending.ended)
+    else if (!gathering && !performance->ending.ended)
         log_line("%s", sentence);
     if (kind == NOTICE_WINDOW_CLOSED && performance->crew)
         quit(user);

@@ -186,8 +186,7 @@ void crew_fit(crew *crew, const rig *rig) {
 crew *crew_start(uv_loop_t *loop, const rig *rig, const crew_options *options, error *error) {
     char self[PATH_MAX] = "";
     uv_exepath(self, &(size_t){sizeof self});
-    g_autofree char *folder = g_path_get_dirname(self);
-    g_autofree char *program = g_build_filename(folder, "cyclorama-slave", NULL);
+    g_autofree char *program = g_canonicalize_filename("../cyclorama-slave", self);
     if (access(program, X_OK)) {
         fail_at(error, program, 0, "there is no such program; install the slave beside the master");
         return NULL;

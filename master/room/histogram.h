@@ -1,4 +1,4 @@
-/* Percentiles of any number of time spans, in fixed memory and to within 1.6%. All zeroes is empty. */
+/* Percentiles of any number of time spans, in fixed memory and to within 1.1%. All zeroes is empty. */
 #pragma once
 
 #include <stdint.h>

@@ -22,16 +22,11 @@ typedef struct window {
     display_timing timing;
 } window;
 
-static bool create_handle(window *window, int width, int height) {
-    static const Uint32 flags[] = {
-        [WINDOW_FULL_SCREEN] = SDL_WINDOW_FULLSCREEN_DESKTOP | SDL_WINDOW_ALLOW_HIGHDPI,
-        [WINDOW_SIDE_BY_SIDE] = SDL_WINDOW_HIDDEN | SDL_WINDOW_ALLOW_HIGHDPI,
-        [WINDOW_HEADLESS] = 0,
-    };
-    const int place = (int)SDL_WINDOWPOS_UNDEFINED_DISPLAY((unsigned)window->options.monitor);
-    window->handle = SDL_CreateWindow(window->options.title, place, place, width, height,
-                                      SDL_WINDOW_OPENGL | flags[window->options.mode]);
-    return window->handle != NULL;
+static SDL_Window *create_handle(const window *window, SDL_Rect place, Uint32 flags) {
+    if (window->options.mode != WINDOW_HEADLESS)
+        flags |= SDL_WINDOW_ALLOW_HIGHDPI;
+    return SDL_CreateWindow(window->options.title, place.x, place.y, place.w, place.h,
+                            flags | SDL_WINDOW_OPENGL);
 }
 
 static void blank(display *display) {
@@ -57,6 +52,7 @@ static display_timing swap(display *display) {
 /* Drivers accept a swap interval that they then ignore, so vsync is believed only once it has been seen. */
 static void probe_vsync(window *window) {
     SDL_DisplayMode mode;
+    window->timing.refresh_ns = 0;
     if (SDL_GL_SetSwapInterval(!window->options.without_vsync) || window->options.without_vsync ||
         SDL_GetCurrentDisplayMode(window->options.monitor, &mode) || mode.refresh_rate < 10 ||
         mode.refresh_rate > 1000)
@@ -72,7 +68,9 @@ static void probe_vsync(window *window) {
     window->timing.refresh_ns = refresh_ns;
 }
 
-static void place_side_by_side(window *window, const display_layout *layout) {
+static SDL_Rect place_of(const window *window, const display_layout *layout) {
+    if (window->options.mode == WINDOW_HEADLESS)
+        return (SDL_Rect){0, 0, layout->width, layout->height};
     SDL_Rect desk = {0, 0, layout->room_width, layout->room_height};
     SDL_GetDisplayUsableBounds(window->options.monitor, &desk);
     const double scale =
@@ -81,38 +79,35 @@ static void place_side_by_side(window *window, const display_layout *layout) {
     const int left = (int)lround(margin + scale * layout->left);
     const int width = (int)lround(margin + scale * (layout->left + layout->width)) - left;
     const int height = (int)lround(scale * layout->height);
-    SDL_SetWindowSize(window->handle, SDL_max(width, 1), SDL_max(height, 1));
-    SDL_SetWindowPosition(window->handle, left, desk.y + (desk.h - height) / 2);
-    SDL_ShowWindow(window->handle);
-    if (!window->layout.width)
-        probe_vsync(window);
+    return (SDL_Rect){left, desk.y + (desk.h - height) / 2, SDL_max(width, 1), SDL_max(height, 1)};
 }
 
-/* An off-screen surface keeps the size that it was made with, so the context moves to a new one. */
-static bool resize_headless(window *window, const display_layout *layout, error *error) {
-    SDL_Window *old = window->handle;
-    if (!create_handle(window, layout->width, layout->height) ||
-        SDL_GL_MakeCurrent(window->handle, window->context)) {
-        fail(error, "cannot make an off-screen picture of %dx%d (%s); lower the channel's resolution",
-             layout->width, layout->height, SDL_GetError());
-        if (window->handle)
-            SDL_DestroyWindow(window->handle);
-        window->handle = old;
+/* An off-screen surface cannot be resized, and SDL can lose track of an X11 window that is, so the context
+ * moves to a new one. */
+static bool replace_handle(window *window, const display_layout *layout, error *error) {
+    const SDL_Rect place = place_of(window, layout);
+    SDL_Window *handle = create_handle(window, place, 0);
+    if (!handle || SDL_GL_MakeCurrent(handle, window->context)) {
+        fail(error, "cannot make a window of %dx%d (%s); lower the channel's resolution", place.w, place.h,
+             SDL_GetError());
+        if (handle)
+            SDL_DestroyWindow(handle);
+        SDL_GL_MakeCurrent(window->handle, window->context);
         return false;
     }
-    SDL_DestroyWindow(old);
+    SDL_DestroyWindow(window->handle);
+    window->handle = handle;
+    if (window->options.mode != WINDOW_HEADLESS)
+        probe_vsync(window);
     return true;
 }
 
 static bool begin(display *display, const display_layout *layout, canvas *canvas, error *error) {
     window *window = (struct window *)display;
-    if (memcmp(layout, &window->layout, sizeof *layout) != 0) {
-        if (window->options.mode == WINDOW_HEADLESS && !resize_headless(window, layout, error))
-            return false;
-        if (window->options.mode == WINDOW_SIDE_BY_SIDE)
-            place_side_by_side(window, layout);
-        window->layout = *layout;
-    }
+    if (window->options.mode != WINDOW_FULL_SCREEN && memcmp(layout, &window->layout, sizeof *layout) != 0 &&
+        !replace_handle(window, layout, error))
+        return false;
+    window->layout = *layout;
     *canvas = (struct canvas){.brightness = 1};
     SDL_GL_GetDrawableSize(window->handle, &canvas->width, &canvas->height);
     return true;
@@ -181,8 +176,12 @@ static bool create_context(window *window, error *error) {
     };
     for (size_t i = 0; i < COUNT_OF(attributes); i++)
         SDL_GL_SetAttribute(attributes[i].name, attributes[i].value);
-    if (create_handle(window, FIRST_SIDE, FIRST_SIDE) &&
-        (window->context = SDL_GL_CreateContext(window->handle)))
+    SDL_Rect place = {0, 0, FIRST_SIDE, FIRST_SIDE};
+    const bool fills = window->options.mode == WINDOW_FULL_SCREEN;
+    if (fills)
+        SDL_GetDisplayBounds(window->options.monitor, &place);
+    window->handle = create_handle(window, place, fills ? SDL_WINDOW_FULLSCREEN_DESKTOP : SDL_WINDOW_HIDDEN);
+    if (window->handle && (window->context = SDL_GL_CreateContext(window->handle)))
         return true;
     return fail(
         error,

@@ -1,17 +1,17 @@
 #include "tests/cluster/cluster.h"
 
-#include <arpa/inet.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tests/cluster/cable.h"
 #include "tests/support/built.h"
 #include "tests/support/scratch.h"
 
 static GPtrArray *processes, *keepsakes;
-static const char *address;
+static int port;
 
 static void *kept(void *memory) {
     keepsakes = keepsakes ? keepsakes : g_ptr_array_new();
@@ -90,6 +90,15 @@ static char *contents_of(const char *path) {
     return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
 }
 
+const GArray *children_of(const process *process) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/children", process->pid, process->pid);
+    char *at = kept(contents_of(path));
+    GArray *children = kept(g_array_new(false, false, sizeof(GPid)));
+    for (GPid child; (child = (GPid)g_ascii_strtoll(at, &at, 10));)
+        g_array_append_val(children, child);
+    return children;
+}
+
 const char *process_out(const process *process) {
     return kept(contents_of(process->out_path));
 }
@@ -98,27 +107,18 @@ const char *process_log(const process *process) {
     return kept(contents_of(process->log_path));
 }
 
-static bool is_free(int port) {
-    const struct sockaddr_in place = {AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}, {0}};
-    const int probe = socket(AF_INET, SOCK_STREAM, 0);
-    const bool bound = bind(probe, (const struct sockaddr *)&place, sizeof place) == 0;
-    close(probe);
-    return bound;
+void cluster_choose_another_address(void) {
+    port = loopback_free_ports(port);
 }
 
-/* Below the ports that the kernel gives to outgoing connections. */
-void cluster_choose_another_address(void) {
-    int port;
-    do
-        port = 2 * g_random_int_range(5000, 16000);
-    while (!is_free(port) || !is_free(port + 1));
-    address = kept(g_strdup_printf("tcp://127.0.0.1:%d", port));
+int cluster_port(void) {
+    if (!port)
+        cluster_choose_another_address();
+    return port;
 }
 
 const char *cluster_address(void) {
-    if (!address)
-        cluster_choose_another_address();
-    return address;
+    return kept(g_strdup_printf("tcp://127.0.0.1:%d", cluster_port()));
 }
 
 const char *cluster_channel(size_t index) {

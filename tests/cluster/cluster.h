@@ -24,12 +24,16 @@ void process_signal(const process *process, int signal);
 int process_wait(process *process);
 int process_end(process *process, int signal);
 
+/* The GPid of each process that it has started, oldest first. */
+const GArray *children_of(const process *process);
+
 const char *process_out(const process *process);
 const char *process_log(const process *process);
 
 /* An address whose port, and the next, were free when it was first asked for. */
 const char *cluster_address(void);
 void cluster_choose_another_address(void);
+int cluster_port(void);
 
 /* Writes rig.yaml, with channels of 64×36: left, centre and right, and then c3, c4 and so on. */
 void cluster_write_rig(size_t channel_count);
