@@ -35,7 +35,7 @@ INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 
 LANGUAGE = -std=c17 -D_GNU_SOURCE -iquote . -isystem $(GENERATED) $(INCLUDES)
 WARNINGS := -Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Werror
-LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
+LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter-out %.a,$^) $(filter %.a,$^)
 
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -139,6 +139,9 @@ $(BUILD)/tests/cyclorama-slave: | $(BUILD)/bin/cyclorama-slave
 $(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.c)) $(MASTER) $(SLAVE) $(COMMON)
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
+
+$(BUILD)/bench/lock: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c support/built.c \
+    support/scratch.c)) | $(STUNTS)
 
 # Each example in configs/ has a program that writes its synthetic models and tables.
 $(BUILD)/examples/%: $$(call objects,$$(wildcard configs/$$*/*.c configs/workshop/*.c))

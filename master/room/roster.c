@@ -134,10 +134,11 @@ static void take_state(peer *peer, const Wire__Report *report, int64_t now_ns) {
 
 static void take_farewell(roster *roster, peer *peer, Wire__Farewell farewell) {
     if (is_seated(peer) && !peer->observer && farewell == WIRE__FAREWELL__WINDOW_CLOSED)
-        lock_notify(&roster->listener, NOTICE_WINDOW_CLOSED, "channel %s left: its window was closed",
+        lock_notify(&roster->listener, NOTICE_WINDOW_CLOSED, "channel %s has gone: its window was closed",
                     peer->channel);
     else if (is_seated(peer) && !peer->observer)
-        lock_notify(&roster->listener, NOTICE_LEFT, "channel %s left: its slave was stopped", peer->channel);
+        lock_notify(&roster->listener, NOTICE_LEFT, "channel %s has gone: its slave was stopped",
+                    peer->channel);
     forget(roster, peer);
 }
 

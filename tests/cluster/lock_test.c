@@ -13,7 +13,7 @@ Test(lock, three_slaves_swap_the_same_frames_though_they_start_before_the_master
     cr_assert_geq(company_assert_in_step(&room, 0).count, 29);
 
     cr_assert_eq(process_end(room.slaves[RIGHT], SIGTERM), 0, "%s", process_log(room.slaves[RIGHT]));
-    await_log(room.master, "channel right left");
+    await_log(room.master, "channel right has gone");
     cr_assert_eq(process_end(room.master, SIGINT), 0);
     const char *report = process_out(room.master);
     assert_contains(report, "swap skew          median");

@@ -124,7 +124,7 @@ Test(stranger, a_recording_reveals_nothing_and_can_pose_as_neither_slave_nor_mas
     cable_cut(&cables[1]);
     cr_assert_eq(play_back(loopback_connect(cluster_port() + 1), cables[1].from_slave), sizeof req_greeting);
     process_signal(slave, SIGTERM);
-    await_log(master, "channel centre left");
+    await_log(master, "channel centre has gone");
     cable_cut(&cables[0]);
     cr_assert_not(reveals(cables[0].from_slave, "centre") || reveals(cables[1].from_master, "centre"));
 
