@@ -15,7 +15,7 @@
 #define NEWS_NS (2 * NS_PER_MS)     /* between Beats that only tell of a change of standing */
 #define RELEASE_NS (20 * NS_PER_MS) /* a deadline is announced no further ahead, beyond its lead */
 #define HUSH_NS (400 * NS_PER_US)   /* after a deadline, so that no drawing delays a neighbour's swap */
-#define WAKE_NS (200 * NS_PER_US)   /* from a slave's hearing of a deadline to its being ready for it */
+#define WAKE_NS (100 * NS_PER_US)   /* from a slave's hearing of a deadline to its being ready for it */
 #define LEAD_LIMIT_NS (250 * NS_PER_MS)
 #define IDLE_PERIOD_NS (NS_PER_S / 60) /* the fastest pace while nobody is locked */
 #define CARRY_BYTES 1024               /* a larger state would delay the SWAP that carried it */

@@ -114,22 +114,19 @@ static void take_echo(follower *follower, const Wire__Beat *beat, int64_t now_ns
         report->echo_ns = beat->sent_ns, report->heard_ns = now_ns;
 }
 
-static bool take_editions(follower *follower, const Wire__Beat *beat) {
-    const size_t count = beat->has_next_edition ? 2 : 1;
-    const blob_id wanted[2] = {wire_blob_id(beat->edition),
-                               wire_blob_id(beat->has_next_edition ? beat->next_edition : beat->edition)};
-    const bool news = count != follower->wanted_count || memcmp(wanted, follower->wanted, sizeof wanted) != 0;
-    memcpy(follower->wanted, wanted, sizeof wanted);
-    follower->wanted_count = count;
+static void take_editions(follower *follower, const Wire__Beat *beat) {
+    follower->wanted_count = 0;
+    follower->wanted[follower->wanted_count++] = wire_blob_id(beat->edition);
+    if (beat->has_next_edition)
+        follower->wanted[follower->wanted_count++] = wire_blob_id(beat->next_edition);
     if (!follower_wants(follower, follower->report.failed))
         follower->report.failed = 0;
-    return news;
 }
 
-static bool take_frame(follower *follower, const Wire__Frame *source) {
+static void take_frame(follower *follower, const Wire__Frame *source) {
     if (source->number <= follower->report.received) {
         follower->report_due_ns = 0; /* the master has missed a Report */
-        return false;
+        return;
     }
     held_frame *held = &follower->arrived;
     wire_viewer viewer;
@@ -140,7 +137,7 @@ static bool take_frame(follower *follower, const Wire__Frame *source) {
                           viewer.eye_offset, held->storage,     source->state.len};
     held->edition_tag = wire_tag(follower->wanted[0]);
     follower->report.received = source->number;
-    return follower->has_arrived = true;
+    follower->has_arrived = true;
 }
 
 /* The seat that a Beat gives this slave, if the Beat is to be believed. */
@@ -166,12 +163,11 @@ static const Wire__Seat *find_seat(follower *follower, seal_stamp stamp, const W
     return NULL;
 }
 
-bool follower_hear(follower *follower, seal_stamp stamp, const Wire__Beat *beat, int64_t now_ns) {
-    const Wire__Standing before = follower->standing;
+void follower_hear(follower *follower, seal_stamp stamp, const Wire__Beat *beat, int64_t now_ns) {
     check_silence(follower, now_ns);
     const Wire__Seat *seat = find_seat(follower, stamp, beat, now_ns);
     if (!seat)
-        return follower->standing != before;
+        return;
 
     if (!follower->report.ticket)
         follower->report.ticket = seat->ticket, follower->report_due_ns = 0;
@@ -183,12 +179,11 @@ bool follower_hear(follower *follower, seal_stamp stamp, const Wire__Beat *beat,
     follower->fade_ns = beat->fade_ns;
     take_echo(follower, beat, now_ns);
 
-    bool news = follower->standing != before || beat->swap_frame != follower->swap_frame;
     follower->swap_frame = beat->swap_frame;
     follower->deadline_ns = earlier_ns(beat->deadline_ns + seat->offset_ns, now_ns + DEADLINE_LIMIT_NS);
-    news |= take_editions(follower, beat);
-    news |= beat->frame && take_frame(follower, beat->frame);
-    return news;
+    take_editions(follower, beat);
+    if (beat->frame)
+        take_frame(follower, beat->frame);
 }
 
 int64_t follower_report_due(const follower *follower) {

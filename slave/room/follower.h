@@ -17,8 +17,8 @@ typedef struct follower_options {
 follower *follower_new(const follower_options *options);
 void follower_free(follower *follower);
 
-/* The Beat must be valid. Returns whether there may now be a new task, or something new to fetch. */
-bool follower_hear(follower *follower, seal_stamp stamp, const Wire__Beat *beat, int64_t now_ns);
+/* The Beat must be valid. There may then be a new task, or something new to fetch. */
+void follower_hear(follower *follower, seal_stamp stamp, const Wire__Beat *beat, int64_t now_ns);
 
 int64_t follower_report_due(const follower *follower);
 
@@ -38,7 +38,7 @@ void follower_fetched(follower *follower, uint64_t edition_tag);
 void follower_failed(follower *follower, uint64_t edition_tag, const char *why, int64_t now_ns);
 
 typedef enum task_kind {
-    TASK_WAIT,    /* until `time_ns`, or until follower_hear() returns true */
+    TASK_WAIT,    /* until `time_ns`, or until a Beat is heard */
     TASK_LOAD,    /* upload the edition that was fetched */
     TASK_DISCARD, /* throw it away instead */
     TASK_UNLOAD,

@@ -1,8 +1,11 @@
 #include "slave/room/projector.h"
 
+#include <sched.h>
 #include <sys/prctl.h>
 
 #include "slave/room/trace.h"
+
+#define SPIN_NS (150 * NS_PER_US) /* a sleeper wakes up to about this late */
 
 typedef struct loaded_edition {
     uint64_t tag; /* 0 for a free place */
@@ -68,13 +71,19 @@ static void draw(projector *projector, const task *task) {
     uplink_drew(projector->uplink, clock_now_ns() - began_ns);
 }
 
+/* Yielding lets the slaves on one computer all be awake at the deadline, and all swap before any goes on. */
 static void swap(projector *projector, const task *task) {
-    if (clock_now_ns() < task->time_ns)
-        clock_sleep_until(task->time_ns);
-    const int64_t swap_ns = clock_now_ns();
+    const bool early = clock_now_ns() < task->time_ns;
+    if (clock_now_ns() < task->time_ns - SPIN_NS)
+        clock_sleep_until(task->time_ns - SPIN_NS);
+    int64_t swap_ns;
+    while ((swap_ns = clock_now_ns()) < task->time_ns)
+        sched_yield();
     if (swap_ns > task->expires_ns)
         return;
     const display_timing timing = projector->display->swap(projector->display);
+    if (early)
+        sched_yield();
     trace_add(&projector->trace, task->frame, swap_ns);
     uplink_swapped(projector->uplink, swap_ns, timing);
 }

@@ -11,6 +11,7 @@
 /* A socket that hears nothing for this long is replaced. That cures a half-open connection, and nanomsg's
  * deafness after an oversize message. */
 #define REOPEN_NS (500 * NS_PER_MS)
+#define RELIEF_NS (20 * NS_PER_MS) /* the link thread takes over once the main thread is away so long */
 #define FETCH_REST_NS (50 * NS_PER_MS)
 #define FAREWELL_NS (5 * NS_PER_MS) /* nanomsg does not linger */
 
@@ -20,9 +21,11 @@ struct uplink {
     fetcher fetcher; /* the fetch thread's */
     uint64_t fetching;
 
-    uv_mutex_t mutex; /* guards the rest, and sending. Only the link thread receives, opens and closes */
+    uv_mutex_t mutex; /* guards the rest, and sending. Only the link thread opens and closes */
     uv_cond_t task_news, fetch_news;
     bool stopping, connected;
+    bool listening; /* one of the threads is receiving */
+    int64_t relieved_until_ns, reopen_ns;
     sealed_link link;
     follower *follower;
     parcel parcel;
@@ -82,7 +85,7 @@ static void reopen(uplink *uplink) {
     uv_mutex_lock(&uplink->mutex);
     uplink->connected = opened;
     if (opened)
-        uplink->link.key = key;
+        uplink->link.key = key, uplink->reopen_ns = clock_now_ns() + REOPEN_NS;
     else
         complain(uplink, &error);
 }
@@ -103,42 +106,62 @@ static void complain_of_stranger(uplink *uplink, seal_verdict verdict) {
     complain(uplink, &complaint);
 }
 
+/* Waits for one message, or until a Report is due, with the mutex released meanwhile. */
+static void listen_once(uplink *uplink) {
+    const int64_t wait_ns = follower_report_due(uplink->follower) - clock_now_ns();
+    link_arrival arrival = {0};
+    uplink->listening = true;
+    uv_mutex_unlock(&uplink->mutex);
+    link_receive(&uplink->link, (int)(later_ns(wait_ns, 0) / NS_PER_MS + 1), &arrival);
+    uv_mutex_lock(&uplink->mutex);
+    uplink->listening = false;
+
+    if (arrival.message && wire_beat_valid(arrival.message)) {
+        uplink->reopen_ns = arrival.time_ns + REOPEN_NS;
+        follower_hear(uplink->follower, arrival.stamp, arrival.message, arrival.time_ns);
+        if (follower_lacks(uplink->follower, &(blob_id){0}, arrival.time_ns))
+            uv_cond_signal(&uplink->fetch_news);
+    } else if (arrival.verdict >= SEAL_OTHER_VERSION && !follower_ticket(uplink->follower)) {
+        complain_of_stranger(uplink, arrival.verdict);
+    }
+    report_if_due(uplink);
+    tell_standing(uplink);
+}
+
 static void keep_link(void *user) {
     uplink *uplink = user;
-    int64_t reopen_ns = 0;
-    bool has_news = false;
     uv_mutex_lock(&uplink->mutex);
     while (!uplink->stopping) {
-        if (clock_now_ns() >= reopen_ns) {
+        const int64_t now_ns = clock_now_ns();
+        const bool relieved = uplink->listening || now_ns < uplink->relieved_until_ns;
+        if (!relieved && now_ns >= uplink->reopen_ns)
             reopen(uplink);
-            reopen_ns = clock_now_ns() + (uplink->connected ? REOPEN_NS : 0);
-        }
         report_if_due(uplink);
-        tell_standing(uplink);
-        const int64_t due_ns = follower_report_due(uplink->follower);
-        uv_mutex_unlock(&uplink->mutex);
-        if (has_news) /* after unlocking, or the main thread would wake only to wait again */
+        if (!relieved && uplink->connected) {
+            listen_once(uplink);
             uv_cond_signal(&uplink->task_news);
-
-        has_news = false;
-        link_arrival arrival = {0};
-        if (uplink->connected)
-            link_receive(&uplink->link, (int)later_ns(1, (due_ns - clock_now_ns()) / NS_PER_MS + 1),
-                         &arrival);
-        else
-            clock_sleep_until(due_ns);
-
-        uv_mutex_lock(&uplink->mutex);
-        if (arrival.message && wire_beat_valid(arrival.message)) {
-            reopen_ns = arrival.time_ns + REOPEN_NS;
-            has_news = follower_hear(uplink->follower, arrival.stamp, arrival.message, arrival.time_ns);
-            if (follower_lacks(uplink->follower, &(blob_id){0}, arrival.time_ns))
-                uv_cond_signal(&uplink->fetch_news);
-        } else if (arrival.verdict >= SEAL_OTHER_VERSION && !follower_ticket(uplink->follower)) {
-            complain_of_stranger(uplink, arrival.verdict);
+            continue;
         }
+        const int64_t until_ns = earlier_ns(now_ns + RELIEF_NS, follower_report_due(uplink->follower));
+        uv_mutex_unlock(&uplink->mutex);
+        clock_sleep_until(until_ns);
+        uv_mutex_lock(&uplink->mutex);
     }
     uv_mutex_unlock(&uplink->mutex);
+}
+
+/* In a running lock the main thread listens for itself, which saves waking two threads for each message. */
+static void await_news(uplink *uplink, int64_t now_ns, int64_t until_ns) {
+    const bool relieves = uplink->connected &&
+                          follower_standing(uplink->follower) == WIRE__STANDING__LOCKED &&
+                          now_ns < uplink->reopen_ns;
+    if (relieves && !uplink->listening) {
+        listen_once(uplink);
+        uplink->relieved_until_ns = clock_now_ns() + RELIEF_NS;
+        return;
+    }
+    uplink->relieved_until_ns = relieves ? now_ns + RELIEF_NS : 0;
+    uv_cond_timedwait(&uplink->task_news, &uplink->mutex, (uint64_t)(until_ns - now_ns));
 }
 
 static uint64_t ticket_for_fetch(void *user) {
@@ -236,7 +259,7 @@ task uplink_next(uplink *uplink, parcel *parcel) {
     const int64_t now_ns = clock_now_ns();
     task task = follower_next(uplink->follower, now_ns);
     if (task.kind == TASK_WAIT) {
-        uv_cond_timedwait(&uplink->task_news, &uplink->mutex, (uint64_t)(task.time_ns - now_ns));
+        await_news(uplink, now_ns, task.time_ns);
         task = follower_next(uplink->follower, clock_now_ns());
     }
     if (task.kind == TASK_LOAD || task.kind == TASK_DISCARD) {

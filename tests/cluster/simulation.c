@@ -286,7 +286,8 @@ static int64_t step_slave(simulation *simulation, simulated_slave *slave) {
         g_autofree packet *packet = g_queue_pop_head(&slave->inbox);
         const Wire__Beat *beat = arena_decode(&decoded, &wire__beat__descriptor, packet->bytes, packet->size);
         PROMISE(wire_beat_valid(beat), "the master sent an invalid Beat");
-        if (follower_hear(slave->follower, packet->stamp, beat, own_ns) && slave->task.kind == TASK_WAIT)
+        follower_hear(slave->follower, packet->stamp, beat, own_ns);
+        if (slave->task.kind == TASK_WAIT)
             slave->task_ends_ns = now_ns;
     }
     blob_id lacking;
