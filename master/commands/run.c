@@ -77,6 +77,7 @@ const command command_run_show = {
             {"camera", "NAME", "the camera to begin with (default: the first)"},
             {"resume", NULL, "go on from the time and camera where this show last stopped", OPTION_FLAG},
             {"watch", NULL, "change over whenever the show, its files or the rig are saved", OPTION_FLAG},
+            {"pattern", NULL, "play the frame lock's test pattern, instead of a SHOW", OPTION_FLAG},
             {"silence-limit", "S", "drop a slave that is silent for this long (default: 0.18)",
              OPTION_AMOUNT},
             {"stall-limit", "S", "drop one that answers but does not draw (default: 2)", OPTION_AMOUNT},
@@ -86,5 +87,6 @@ const command command_run_show = {
             {"hold", "S", "how long a slave out of lock keeps its picture (default: 0.4)", OPTION_AMOUNT},
             {"fade", "S", "how long it then takes to fade to black (default: 0.4)", OPTION_AMOUNT},
         },
+    .instead_of_operands = "pattern",
     .run = run,
 };

@@ -8,6 +8,7 @@
 #include "master/config/watcher.h"
 #include "master/control/terminal.h"
 #include "master/play/bookmark.h"
+#include "master/play/pattern.h"
 #include "master/room/crew.h"
 #include "master/room/ending.h"
 #include "master/room/server.h"
@@ -35,7 +36,7 @@ typedef struct performance {
     watcher *watcher;
     reload reload;
 
-    bool begun;
+    bool begun, timed;
     playhead playhead;
     control control;
     bookmark bookmark;
@@ -44,6 +45,10 @@ typedef struct performance {
 
 /* The edition's owner is a production, or with no show a pattern. */
 static edition *load_edition(const performance_options *options, const rig *rig, error *error) {
+    if (!options->show_path) {
+        pattern *pattern = pattern_make(rig, error);
+        return pattern ? edition_make(rig, pattern_pack(pattern), pattern) : NULL;
+    }
     production *production = production_load(options->show_path, rig, error);
     return production ? edition_make(rig, production_pack(production), production) : NULL;
 }
@@ -54,6 +59,8 @@ static void retire(void *user, edition *edition) {
     edition_free(edition);
     if (performance->options->show_path)
         production_free(owner);
+    else
+        pattern_free(owner);
 }
 
 static void quit(void *user) {
@@ -64,14 +71,23 @@ static void on_duration(uv_timer_t *timer) {
     quit(timer->data);
 }
 
+/* With local slaves, the duration leaves out their start and counts from the first picture. */
+static void start_duration(void *user) {
+    performance *performance = user;
+    const double duration_s = performance->options->duration_s;
+    if (performance->timed || duration_s < 0)
+        return;
+    performance->timed = true;
+    uv_update_time(&performance->loop);
+    uv_timer_start(&performance->duration, on_duration, (uint64_t)fmin(duration_s * 1000, 1e15), 0);
+}
+
 static void begin(performance *performance) {
     performance->begun = true;
     if (performance->crew)
         crew_settle(performance->crew);
-    const double duration_s = performance->options->duration_s;
-    uv_update_time(&performance->loop);
-    if (duration_s >= 0)
-        uv_timer_start(&performance->duration, on_duration, (uint64_t)fmin(duration_s * 1000, 1e15), 0);
+    else
+        start_duration(performance);
 }
 
 static bool compose(void *user, const edition *edition, int64_t swap_ns, bool rehearsal, frame *frame) {
@@ -81,6 +97,10 @@ static bool compose(void *user, const edition *edition, int64_t swap_ns, bool re
         begin(performance);
     if (!rehearsal)
         playhead_advance(playhead, later_ns(swap_ns, playhead->advanced_ns));
+    if (!performance->options->show_path) {
+        *frame = pattern_frame(edition->owner, frame->number, playhead->time);
+        return true;
+    }
     *frame = production_frame(edition->owner, playhead->time, playhead->camera);
     if (swap_ns - performance->bookmarked_ns >= BOOKMARK_NS) {
         bookmark_write(&performance->bookmark, edition->owner, playhead);
@@ -215,6 +235,7 @@ static bool start(performance *performance, edition *first, error *error) {
     lock_settings settings = options->lock;
     settings.gather_ns = options->listen ? 0 : GATHER_NS;
     const room_client client = {.compose = compose,
+                                .drawn = start_duration,
                                 .changed = on_changed,
                                 .retire = retire,
                                 .notice = on_notice,

@@ -199,6 +199,8 @@ static int64_t await_slaves(barrier *barrier, int64_t now_ns) {
             continue;
         if (now_ns < stalled_ns)
             wake_ns = stalled_ns;
+        else if (needs_next(barrier, peer) && !peer_holds(peer, barrier->next))
+            roster_drop(&barrier->roster, peer, "it stopped drawing while it loaded the new show", now_ns);
         else
             roster_drop(&barrier->roster, peer, "it answers, but has stopped drawing; its GPU may have hung",
                         now_ns);

@@ -74,7 +74,7 @@ Test(fault, nobody_waits_for_a_late_slave_while_it_uploads) {
     process *master = cluster_master(WORDS(PATIENT));
     const process *left = cluster_bare_slave("left", NULL);
     await_swaps(left, 1);
-    const process *late = cluster_bare_slave("centre", WORDS("BARE_LOAD_MS=1000"));
+    process *late = cluster_bare_slave("centre", WORDS("BARE_LOAD_MS=1000"));
     await_swaps(late, 1);
     const int64_t joined_ns = swaps_of(late).rows->swap_ns;
     const swaps all = swaps_of(left);
@@ -83,6 +83,7 @@ Test(fault, nobody_waits_for_a_late_slave_while_it_uploads) {
         meanwhile += all.rows[i].swap_ns > joined_ns - 800 * NS_PER_MS &&
                      all.rows[i].swap_ns < joined_ns - 200 * NS_PER_MS;
     cr_assert_gt(meanwhile, 2);
+    cr_assert_eq(process_end(late, SIGTERM), 0, "%s", process_log(late));
     cr_assert_eq(process_end(master, SIGTERM), 0);
 }
 

@@ -4,8 +4,9 @@
 
 Test(lock, three_slaves_swap_the_same_frames_though_they_start_before_the_master_and_its_key) {
     company room;
-    for (size_t i = 0; i < 3; i++)
-        room.slaves[i] = cluster_slave(cluster_channel(i), NULL);
+    for (size_t i = 0; i < 3;
+         i++) /* Mesa leaks as it is unloaded; bare slaves show that the slave does not */
+        room.slaves[i] = cluster_slave(cluster_channel(i), WORDS("ASAN_OPTIONS=detect_leaks=0"));
     await_log(room.slaves[RIGHT], "cannot read the key");
     room.master = cluster_master(WORDS(PATIENT));
     company_await(&room);

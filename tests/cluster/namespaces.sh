@@ -122,6 +122,7 @@ delay_cable 20+5
 begin_case
 sleep 10
 end_case
+judge "20 ms delay, 5 ms jitter: frames a second, if the delay is real" $(($(wc -l <left.csv) / 10)) 33
 judge "20 ms delay, 5 ms jitter: drops" "$(grep -c dropped master.log)" 0
 judge "20 ms delay, 5 ms jitter: median skew, us" "$(median_skew_us)" 2000
 ((failures == 0))

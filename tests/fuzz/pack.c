@@ -146,6 +146,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             bundle_add_blob(&damaged[i], (blob){from->id, duplicate(from->data, from->size), from->size});
     for (size_t length; size >= 5; data += 5 + length, size -= 5 + length) {
         const bundle *bundle = &damaged[data[0] % BUNDLES];
+        g_assert(bundle->count);
         length = MIN(data[4], size - 5);
         edit(&bundle->blobs[data[0] / BUNDLES % bundle->count], data[1] % KINDS, data[2] + 256u * data[3],
              data + 5, length);

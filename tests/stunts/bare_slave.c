@@ -74,8 +74,14 @@ static display *open_display(void *user, error *error) {
     return duplicate(&simulated, sizeof simulated);
 }
 
+static volatile sig_atomic_t stop;
+
+static void on_signal(int signal) {
+    stop = signal;
+}
+
 int main(int count, char **arguments) {
-    static const volatile sig_atomic_t never;
+    signal(SIGTERM, on_signal);
     if (count != 7)
         return 2;
     const projector_options options = {
@@ -83,10 +89,11 @@ int main(int count, char **arguments) {
         .painter = &(painter){load, free, draw},
         .open_display = open_display,
         .trace_path = arguments[6],
-        .stop = &never,
+        .stop = &stop,
     };
     error error;
-    if (!projector_run(&options, &error))
-        log_line("%s", error.message);
+    if (projector_run(&options, &error))
+        return 0;
+    log_line("%s", error.message);
     return 1;
 }

@@ -34,6 +34,13 @@ Test(run, it_plays_for_its_duration_with_every_channel_from_the_first_frame) {
     cr_assert(number_after(report, "\nleft") == frames && number_after(report, "\nright") == frames);
 }
 
+Test(run, the_test_pattern_needs_no_show) {
+    const outcome outcome = cyclorama("run", "--pattern", "--rig", "rig.yaml", "--duration", "0.1", PATIENT);
+    cr_assert_eq(outcome.status, 0, "%s", outcome.err);
+    cr_assert_gt(number_after(outcome.out, "\ncentre"), 0);
+    cr_assert_eq(cyclorama("run", "--pattern", "show.yaml").status, 2);
+}
+
 Test(run, no_local_slave_outlives_an_interrupted_or_a_killed_master) {
     static const int signals[][2] = {{SIGINT, 0}, {SIGKILL, 128 + SIGKILL}};
     for (size_t i = 0; i < 2; i++) {
