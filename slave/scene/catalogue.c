@@ -18,7 +18,8 @@ static bool part_sound(const Scene__Part *part, const Scene__Model *model, const
     const uint32_t *indices = bundle_records(blobs, part->indices, sizeof *indices, &index_count);
     const scene_node *nodes = bundle_records(blobs, part->nodes, sizeof *nodes, &node_count);
     if (!bundle_records(blobs, part->vertices, sizeof(scene_vertex), &vertex_count) || !indices || !nodes ||
-        !node_count || index_count > INT32_MAX || (part->has_texture && part->texture >= model->n_textures))
+        !node_count || part->alpha > SCENE__PART__ALPHA__BLENDED || index_count > INT32_MAX ||
+        (part->has_texture && part->texture >= model->n_textures))
         return false;
     bool sound = true;
     for (size_t i = 0; i < index_count; i++)

@@ -6,8 +6,8 @@
 #include "common/embed.h"
 #include "common/memory.h"
 #include "slave/room/shader.h"
-#include "slave/scene/pieces.h"
-#include "slave/scene/texture.h"
+#include "slave/scene/models.h"
+#include "slave/scene/sieve.h"
 
 EMBED_TEXT(mesh_vertex_glsl, "slave/scene/mesh.vertex.glsl");
 EMBED_TEXT(mesh_fragment_glsl, "slave/scene/mesh.fragment.glsl");
@@ -17,19 +17,7 @@ enum { CLIP_FROM_RAY, ROTATION, ORIGIN, PAINT, OPACITY };
 
 #define INSTANCE_LIMIT (FRAME_STATE_LIMIT / sizeof(scene_instance))
 
-typedef struct part {
-    GLuint vertex_array, buffers[2], texture;
-    pieces pieces;
-    unsigned flags;
-} part;
-
-typedef struct gpu_model {
-    part *parts;
-    GLuint *textures;
-    size_t part_count, texture_count;
-    bool translucent; /* in some part */
-    vec3 centre;
-} gpu_model;
+#define SIFT_BATCH (3 * 4096)
 
 typedef struct queued {
     const scene_instance *instance;
@@ -37,54 +25,14 @@ typedef struct queued {
 } queued;
 
 struct meshes {
-    gpu_model *models;
-    size_t model_count;
+    gpu_models models;
     shader shader;
+    sieve *sieve; /* or NULL */
     queued queue[INSTANCE_LIMIT];
+    uint32_t sifted[SIFT_BATCH];
 };
 
-static void upload_buffer(GLenum target, GLuint buffer, const blob *blob) {
-    glBindBuffer(target, buffer);
-    glBufferData(target, (GLsizeiptr)blob->size, blob->data, GL_STATIC_DRAW);
-}
-
-static part upload_part(const Scene__Part *message, const gpu_model *model, const bundle *pack) {
-    const blob *nodes = &pack->blobs[message->nodes];
-    part part = {.texture = message->has_texture ? model->textures[message->texture] : 0,
-                 .pieces = {duplicate(nodes->data, nodes->size), nodes->size / sizeof(scene_node), 0},
-                 .flags = (message->unlit ? 0 : LIT) | (message->has_texture ? TEXTURED : 0) |
-                          (message->alpha == SCENE__PART__ALPHA__CUTOUT ? CUTOUT : 0) |
-                          (message->alpha == SCENE__PART__ALPHA__BLENDED ? TRANSLUCENT : 0)};
-    glGenVertexArrays(1, &part.vertex_array);
-    glBindVertexArray(part.vertex_array);
-    glGenBuffers(2, part.buffers);
-    upload_buffer(GL_ARRAY_BUFFER, part.buffers[0], &pack->blobs[message->vertices]);
-    upload_buffer(GL_ELEMENT_ARRAY_BUFFER, part.buffers[1], &pack->blobs[message->indices]);
-    SHADER_INPUT(0, scene_vertex, position, 3, GL_FLOAT, GL_FALSE);
-    SHADER_INPUT(1, scene_vertex, normal, 4, GL_BYTE, GL_TRUE);
-    SHADER_INPUT(2, scene_vertex, uv, 2, GL_FLOAT, GL_FALSE);
-    SHADER_INPUT(3, scene_vertex, colour, 4, GL_UNSIGNED_BYTE, GL_TRUE);
-    return part;
-}
-
-static gpu_model upload_model(const Scene__Model *message, const bundle *pack) {
-    gpu_model model = {.parts = allocate(message->n_parts, sizeof(part)),
-                       .textures = allocate(message->n_textures, sizeof(GLuint)),
-                       .part_count = message->n_parts,
-                       .texture_count = message->n_textures};
-    for (size_t i = 0; i < model.texture_count; i++)
-        model.textures[i] = texture_upload(message->textures[i], pack, GL_SRGB8_ALPHA8, GL_RGBA);
-    for (size_t i = 0; i < model.part_count; i++) {
-        model.parts[i] = upload_part(message->parts[i], &model, pack);
-        model.translucent |= (model.parts[i].flags & TRANSLUCENT) != 0;
-        const scene_node *root = model.parts[i].pieces.nodes;
-        for (int k = 0; k < 3; k++)
-            model.centre[k] += (root->low[k] + root->high[k]) / (float)(2 * model.part_count);
-    }
-    return model;
-}
-
-meshes *meshes_upload(const catalogue *catalogue, const bundle *pack) {
+meshes *meshes_upload(const catalogue *catalogue, const bundle *pack, bool sift) {
     meshes *meshes = allocate(1, sizeof *meshes);
     meshes->shader.source =
         (shader_source){.vertex = {medium_vertex_glsl, pass_colour_glsl, mesh_vertex_glsl},
@@ -92,26 +40,16 @@ meshes *meshes_upload(const catalogue *catalogue, const bundle *pack) {
                         .flags = {MEDIUM_FLAG_NAMES, "LIT", "TEXTURED", "CUTOUT", "TRANSLUCENT"},
                         .blocks = {MEDIUM_BLOCK_NAMES},
                         .uniforms = {"clip_from_ray", "rotation", "origin", "paint", "opacity"}};
-    meshes->model_count = catalogue->index->n_models;
-    meshes->models = allocate(meshes->model_count, sizeof *meshes->models);
-    for (size_t i = 0; i < meshes->model_count; i++)
-        meshes->models[i] = upload_model(catalogue->models[i], pack);
+    meshes->models = models_upload(catalogue, pack, sift);
+    meshes->sieve = sift ? sieve_create() : NULL;
     return meshes;
 }
 
 void meshes_destroy(meshes *meshes) {
-    for (size_t i = 0; i < meshes->model_count; i++) {
-        gpu_model *model = &meshes->models[i];
-        for (size_t k = 0; k < model->part_count; k++) {
-            glDeleteVertexArrays(1, &model->parts[k].vertex_array);
-            glDeleteBuffers(2, model->parts[k].buffers);
-            free((void *)model->parts[k].pieces.nodes);
-        }
-        glDeleteTextures((GLsizei)model->texture_count, model->textures);
-        free(model->parts), free(model->textures);
-    }
+    models_clear(&meshes->models);
     shader_clear(&meshes->shader);
-    free(meshes->models), free(meshes);
+    sieve_destroy(meshes->sieve);
+    free(meshes);
 }
 
 static const scene_instance *instances_of(const pass *pass, size_t *count) {
@@ -123,20 +61,21 @@ void meshes_cover(meshes *meshes, pass *pass, coverage *covered) {
     size_t count;
     const scene_instance *instances = instances_of(pass, &count);
     for (size_t i = 0; i < count; i++) {
-        const gpu_model *model = &meshes->models[instances[i].model];
+        const gpu_model *model = &meshes->models.models[instances[i].model];
         placement placed = placement_of(pass, &instances[i]);
         for (size_t k = 0; k < model->part_count; k++)
             pieces_cover(model->parts[k].pieces, pass, &placed, covered);
     }
 }
 
-static bool ready_part(meshes *meshes, pass *pass, const part *part, const scene_instance *instance,
+static bool ready_part(meshes *meshes, pass *pass, const gpu_part *part, const scene_instance *instance,
                        placement *placed, int slab, unsigned medium_flags, error *error) {
-    unsigned flags = part->flags | medium_flags;
-    if (instance->flags & SCENE_UNLIT)
-        flags &= ~(unsigned)LIT;
-    if (instance->flags & SCENE_PAINTED && !(flags & (CUTOUT | TRANSLUCENT)))
-        flags &= ~(unsigned)TEXTURED;
+    static const unsigned alpha_flags[] = {
+        [SCENE__PART__ALPHA__CUTOUT] = CUTOUT, [SCENE__PART__ALPHA__BLENDED] = TRANSLUCENT};
+    const bool textured =
+        part->texture && (part->alpha != SCENE__PART__ALPHA__OPAQUE || !(instance->flags & SCENE_PAINTED));
+    const unsigned flags = medium_flags | alpha_flags[part->alpha] | (textured ? TEXTURED : 0) |
+                           (part->unlit || instance->flags & SCENE_UNLIT ? 0 : LIT);
     const GLint *uniforms = shader_use(&meshes->shader, flags, error);
     if (!uniforms)
         return false;
@@ -156,35 +95,56 @@ static bool ready_part(meshes *meshes, pass *pass, const part *part, const scene
     return true;
 }
 
-static bool draw_part(meshes *meshes, pass *pass, const part *part, const scene_instance *instance,
+static bool is_blended(const gpu_part *part) {
+    return part->alpha == SCENE__PART__ALPHA__BLENDED;
+}
+
+static void draw_run(meshes *meshes, const gpu_part *part, const placement *placed, piece_run run) {
+    if (!meshes->sieve) {
+        glDrawElements(GL_TRIANGLES, (GLsizei)run.index_count, GL_UNSIGNED_INT,
+                       (const void *)(run.first_index * sizeof(uint32_t)));
+        return;
+    }
+    for (size_t done = 0; done < run.index_count; done += SIFT_BATCH) {
+        const size_t left = run.index_count - done;
+        const sieve_triangles batch = {placed, part->positions, part->indices + run.first_index + done,
+                                       left < SIFT_BATCH ? left : SIFT_BATCH};
+        const size_t count = sieve_sift(meshes->sieve, &batch, meshes->sifted);
+        if (count) {
+            glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(uint32_t)), meshes->sifted,
+                         GL_STREAM_DRAW);
+            glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, NULL);
+        }
+    }
+}
+
+static bool draw_part(meshes *meshes, pass *pass, const gpu_part *part, const scene_instance *instance,
                       placement *placed, int slab, error *error) {
     pieces walk = part->pieces;
     piece_run runs[PIECE_BATCH];
     unsigned readied = UINT_MAX;
     for (size_t count; (count = pieces_next(&walk, pass, placed, slab, runs));) {
         for (size_t i = 0; i < count; i++) {
-            const piece_run *run = &runs[part->flags & TRANSLUCENT ? count - 1 - i : i];
+            const piece_run *run = &runs[is_blended(part) ? count - 1 - i : i];
             const unsigned flags = medium_object_flags(pass->medium, run->lowest_m);
             if (flags != readied && !ready_part(meshes, pass, part, instance, placed, slab, flags, error))
                 return false;
             readied = flags;
-            glDrawElements(GL_TRIANGLES, (GLsizei)run->index_count, GL_UNSIGNED_INT,
-                           (const void *)(run->first_index * sizeof(uint32_t)));
+            draw_run(meshes, part, placed, *run);
         }
     }
     return true;
 }
 
-/* Draws the parts whose TRANSLUCENT flag is as given. What blends must be drawn from far to near. */
-static bool draw_parts(meshes *meshes, pass *pass, const scene_instance *instance, unsigned translucent,
+/* Draws either the blended parts or the others. What blends must be drawn from far to near. */
+static bool draw_parts(meshes *meshes, pass *pass, const scene_instance *instance, bool blended,
                        error *error) {
-    const gpu_model *model = &meshes->models[instance->model];
+    const gpu_model *model = &meshes->models.models[instance->model];
     placement placed = placement_of(pass, instance);
     for (int step = 0; step < PASS_SLABS; step++) {
-        const int slab = translucent ? PASS_SLABS - 1 - step : step;
-        for (const part *part = model->parts; part < model->parts + model->part_count; part++)
-            if ((part->flags & TRANSLUCENT) == translucent &&
-                !draw_part(meshes, pass, part, instance, &placed, slab, error))
+        const int slab = blended ? PASS_SLABS - 1 - step : step;
+        for (const gpu_part *part = model->parts; part < model->parts + model->part_count; part++)
+            if (is_blended(part) == blended && !draw_part(meshes, pass, part, instance, &placed, slab, error))
                 return false;
     }
     return true;
@@ -194,11 +154,36 @@ static bool is_ghost(const scene_instance *instance) {
     return instance->colour.a < 255;
 }
 
+static void add_occluders(meshes *meshes, pass *pass, const scene_instance *instance) {
+    const gpu_model *model = &meshes->models.models[instance->model];
+    placement placed = placement_of(pass, instance);
+    for (const gpu_part *part = model->parts; part < model->parts + model->part_count; part++) {
+        if (part->alpha != SCENE__PART__ALPHA__OPAQUE)
+            continue;
+        pieces walk = part->pieces;
+        piece_run runs[PIECE_BATCH];
+        for (size_t count; (count = pieces_next(&walk, pass, &placed, PASS_ANY_SLAB, runs));)
+            for (const piece_run *run = runs; run < runs + count; run++)
+                sieve_add(meshes->sieve,
+                          &(sieve_triangles){&placed, part->positions, part->indices + run->first_index,
+                                             run->index_count});
+    }
+}
+
 bool meshes_draw_solid(meshes *meshes, pass *pass, error *error) {
     size_t count;
     const scene_instance *instances = instances_of(pass, &count);
+    if (meshes->sieve && count) {
+        GLint viewport[4];
+        glGetIntegerv(GL_VIEWPORT, viewport);
+        sieve_begin(meshes->sieve, viewport[2], viewport[3]);
+        for (size_t i = 0; i < count; i++)
+            if (!is_ghost(&instances[i]))
+                add_occluders(meshes, pass, &instances[i]);
+        sieve_settle(meshes->sieve);
+    }
     for (size_t i = 0; i < count; i++)
-        if (!is_ghost(&instances[i]) && !draw_parts(meshes, pass, &instances[i], 0, error))
+        if (!is_ghost(&instances[i]) && !draw_parts(meshes, pass, &instances[i], false, error))
             return false;
     return true;
 }
@@ -210,11 +195,11 @@ static bool draw_ghost(meshes *meshes, pass *pass, const scene_instance *instanc
     glPolygonOffset(0.25f, 4);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     glDepthMask(GL_TRUE);
-    bool drawn = draw_parts(meshes, pass, instance, 0, error);
+    bool drawn = draw_parts(meshes, pass, instance, false, error);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDepthMask(GL_FALSE);
     glDepthFunc(GL_EQUAL);
-    drawn = drawn && draw_parts(meshes, pass, instance, 0, error);
+    drawn = drawn && draw_parts(meshes, pass, instance, false, error);
     glDepthFunc(GL_LESS);
     glDisable(GL_POLYGON_OFFSET_FILL);
     return drawn;
@@ -224,8 +209,8 @@ bool meshes_draw_translucent(meshes *meshes, pass *pass, error *error) {
     size_t count, waiting = 0;
     const scene_instance *instances = instances_of(pass, &count);
     for (size_t i = 0; i < count && waiting < INSTANCE_LIMIT; i++) {
-        gpu_model *model = &meshes->models[instances[i].model];
-        if (!instances[i].colour.a || !(is_ghost(&instances[i]) || model->translucent))
+        gpu_model *model = &meshes->models.models[instances[i].model];
+        if (!instances[i].colour.a || !(is_ghost(&instances[i]) || model->blended))
             continue;
         placement placed = placement_of(pass, &instances[i]);
         const queued next = {&instances[i], glm_vec3_distance(placed.eye, model->centre)};
@@ -239,7 +224,7 @@ bool meshes_draw_translucent(meshes *meshes, pass *pass, error *error) {
     for (size_t i = 0; i < waiting; i++) {
         const scene_instance *instance = meshes->queue[i].instance;
         if ((is_ghost(instance) && !draw_ghost(meshes, pass, instance, error)) ||
-            !draw_parts(meshes, pass, instance, TRANSLUCENT, error))
+            !draw_parts(meshes, pass, instance, true, error))
             return false;
     }
     return true;

@@ -6,7 +6,8 @@
 
 typedef struct meshes meshes;
 
-meshes *meshes_upload(const catalogue *catalogue, const bundle *pack);
+/* `sift` leaves hidden triangles out: see sieve.h. */
+meshes *meshes_upload(const catalogue *catalogue, const bundle *pack, bool sift);
 void meshes_destroy(meshes *meshes);
 
 void meshes_cover(meshes *meshes, pass *pass, coverage *covered);

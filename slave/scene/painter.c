@@ -18,7 +18,7 @@ static void unload(void *user) {
 
 static void *load(const bundle *view, const bundle *pack, error *error) {
     loaded *loaded = allocate(1, sizeof *loaded);
-    loaded->scene = scene_create(pack, error);
+    loaded->scene = scene_create(pack, scene_should_sift(), error);
     loaded->output = loaded->scene ? output_create(view, &medium_background, error) : NULL;
     if (loaded->output)
         return loaded;

@@ -6,7 +6,9 @@ EMBED_TEXT(pass_colour_text, "slave/scene/colour.glsl");
 const char *const pass_colour_glsl = pass_colour_text;
 
 /* They overlap a little, so that no crack opens where a triangle is cut. */
-static const struct { float near_m, far_m; } slabs[PASS_SLABS] = {{0.05f, 32.02f}, {32, 1e6f}};
+static const struct {
+    float near_m, far_m;
+} slabs[] = {{0.05f, 32.02f}, {32, 1e6f}, [PASS_ANY_SLAB] = {0.05f, 1e6f}};
 
 bool pass_slab_meets(int slab, float nearest_m, float farthest_m) {
     return nearest_m <= slabs[slab].far_m && farthest_m >= slabs[slab].near_m;

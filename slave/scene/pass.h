@@ -19,6 +19,7 @@ extern const char *const pass_colour_glsl;
 /* One depth buffer cannot part surfaces 5 cm apart at 1 km and also show what is 0.2 m away, so each half of
  * its values serves one slab of distance. */
 #define PASS_SLABS 2
+#define PASS_ANY_SLAB PASS_SLABS /* for pass_slab_meets() */
 
 bool pass_slab_meets(int slab, float nearest_m, float farthest_m);
 

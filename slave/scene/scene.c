@@ -1,6 +1,7 @@
 #include "slave/scene/scene.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/arena.h"
 #include "common/memory.h"
@@ -21,7 +22,11 @@ struct scene {
     pass pass;
 };
 
-scene *scene_create(const bundle *pack, error *error) {
+bool scene_should_sift(void) {
+    return strstr((const char *)glGetString(GL_RENDERER), "llvmpipe");
+}
+
+scene *scene_create(const bundle *pack, bool sift, error *error) {
     catalogue catalogue;
     if (!catalogue_read(&catalogue, pack, error)) {
         catalogue_clear(&catalogue);
@@ -30,7 +35,7 @@ scene *scene_create(const bundle *pack, error *error) {
     scene *scene = allocate(1, sizeof *scene);
     scene->catalogue = catalogue;
     scene->medium = medium_make();
-    scene->meshes = meshes_upload(&catalogue, pack);
+    scene->meshes = meshes_upload(&catalogue, pack, sift);
     lines_init(&scene->lines);
     sheets_init(&scene->sheets, &catalogue, pack);
     scene->arena = arena_make(DECODED_STATE_LIMIT);

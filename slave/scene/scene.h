@@ -10,8 +10,11 @@ extern const painter scene_painter;
 /* The scene alone, for drawing it another way. Its background is medium_background. */
 typedef struct scene scene;
 
+/* Whether the current context draws faster with hidden triangles sifted out first: see sieve.h. */
+bool scene_should_sift(void);
+
 /* Keeps no pointer into the pack. */
-scene *scene_create(const bundle *pack, error *error);
+scene *scene_create(const bundle *pack, bool sift, error *error);
 void scene_destroy(scene *scene);
 
 /* Gives the calls that draw one frame. They last until the next call. */

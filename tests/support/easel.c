@@ -8,6 +8,7 @@
 #include "master/compile/mesh.h"
 #include "master/room/view.h"
 #include "slave/room/window.h"
+#include "slave/scene/medium.h"
 #include "slave/scene/scene.h"
 
 static void *kept(void *memory) {
@@ -97,16 +98,20 @@ painting easel_paint(easel *easel, size_t channel) {
     easel->frame.state_size = scene__state__pack(&easel->state, state);
 
     error error;
-    void *loaded = scene_painter.load(&view, &easel->pack, &error);
-    cr_assert_not_null(loaded, "%s", error.message);
-    cr_assert(scene_painter.draw(loaded, &easel->frame, &easel->canvas, &error), "%s", error.message);
+    output_client client;
+    scene *scene = scene_create(&easel->pack, easel->sift, &error);
+    output *output = output_create(&view, &medium_background, &error);
+    cr_assert(scene && output && scene_begin(scene, &easel->frame, &client, &error) &&
+                  output_draw(output, &easel->frame, &easel->canvas, &client, &error),
+              "%s", error.message);
     const size_t width = (size_t)which->width;
     const painting painted = {which->width, which->height,
                               kept(allocate(width * (size_t)which->height, sizeof(colour)))};
     for (int row = 0; row < painted.height; row++)
         glReadPixels(0, painted.height - 1 - row, painted.width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                      painted.pixels + (size_t)row * width);
-    scene_painter.unload(loaded);
+    output_destroy(output);
+    scene_destroy(scene);
     cr_assert_eq(glGetError(), GL_NO_ERROR);
     bundle_clear(&view);
     return painted;

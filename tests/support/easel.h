@@ -12,6 +12,7 @@
 typedef struct easel {
     rig rig;
     canvas canvas;
+    bool sift;             /* off, as on a GPU */
     pack_builder *builder; /* until the first picture */
     bundle pack;
     Scene__State state;

@@ -25,7 +25,7 @@ scene *scene_cut(const bundle *pack, cut cut, error *error) {
     for (size_t i = 0; read && cut != CUT_LEVELS && i < catalogue.index->n_models; i++)
         for (size_t k = 0; k < catalogue.models[i]->n_parts; k++)
             cut_tree(&copy.blobs[catalogue.models[i]->parts[k]->nodes], cut);
-    scene *scene = read ? scene_create(&copy, error) : NULL;
+    scene *scene = read ? scene_create(&copy, cut != CUT_WHOLE && scene_should_sift(), error) : NULL;
     catalogue_clear(&catalogue);
     bundle_clear(&copy);
     return scene;

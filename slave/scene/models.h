@@ -1,0 +1,32 @@
+/* A pack's models, on the GPU. */
+#pragma once
+
+#include "slave/scene/pieces.h"
+
+typedef struct gpu_part {
+    GLuint vertex_array, vertex_buffer, index_buffer;
+    GLuint texture; /* 0 for none */
+    Scene__Part__Alpha alpha;
+    bool unlit;
+    pieces pieces;
+
+    /* Only for the sieve, which refills `index_buffer` before each call. */
+    vec3 *positions;
+    uint32_t *indices;
+} gpu_part;
+
+typedef struct gpu_model {
+    gpu_part *parts;
+    GLuint *textures;
+    size_t part_count, texture_count;
+    bool blended; /* in some part */
+    vec3 centre;
+} gpu_model;
+
+typedef struct gpu_models {
+    gpu_model *models;
+    size_t count;
+} gpu_models;
+
+gpu_models models_upload(const catalogue *catalogue, const bundle *pack, bool for_sieve);
+void models_clear(gpu_models *models);

@@ -1,0 +1,215 @@
+#include "slave/scene/sieve.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/memory.h"
+
+/* Depth is kept as nearness, its reciprocal, which is linear across the image. 0 is nothing there. */
+#define CELL 4           /* texels a side */
+#define MARGIN 1         /* texels; antialiasing samples lie between the centres that are looked at */
+#define LEAST_AREA 2     /* texels; smaller triangles hide too little to be worth adding */
+#define TOO_NEAR 15.0    /* the near plane may cut away what is nearer than this */
+#define ROUNDING 1.0002f /* a triangle must lie this much behind its occluder */
+
+struct sieve {
+    int width, height, columns, rows;
+    size_t capacity; /* in cells */
+    float *texels;   /* the nearest occluder's, in rows of whole cells */
+    float *cells;    /* the least of their texels' */
+};
+
+typedef struct projected {
+    vec3 corners[3]; /* homogeneous: texel x and y, times depth, and depth */
+    vec2 low, high;  /* within the image and its margin */
+    float nearest;
+} projected;
+
+/* Each edge limits x to one side of slope·y + offset. Nearness is a plane over the image. */
+typedef struct outline {
+    double left[3][2], right[3][2];
+    double per_x, per_y, at_origin;
+} outline;
+
+sieve *sieve_create(void) {
+    return allocate(1, sizeof(sieve));
+}
+
+void sieve_destroy(sieve *sieve) {
+    if (sieve)
+        free(sieve->texels), free(sieve->cells), free(sieve);
+}
+
+void sieve_begin(sieve *sieve, int width, int height) {
+    sieve->width = width, sieve->height = height;
+    sieve->columns = (width + CELL - 1) / CELL, sieve->rows = (height + CELL - 1) / CELL;
+    const size_t cells = (size_t)sieve->columns * (size_t)sieve->rows;
+    if (cells > sieve->capacity) {
+        sieve->capacity = cells;
+        sieve->texels = reallocate(sieve->texels, cells, CELL * CELL * sizeof(float));
+        sieve->cells = reallocate(sieve->cells, cells, sizeof(float));
+    }
+    memset(sieve->texels, 0, cells * CELL * CELL * sizeof(float));
+}
+
+/* Returns false if it lies outside the image. */
+static inline bool project(const sieve *sieve, const sieve_triangles *triangles, size_t first,
+                           projected *to) {
+    const placement *placed = triangles->placement;
+    const float size[] = {(float)sieve->width, (float)sieve->height, 1};
+    vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    int behind = 0;
+    to->nearest = 0;
+    for (size_t i = 0; i < 3; i++) {
+        const float *from = triangles->positions[triangles->indices[first + i]];
+        float *corner = to->corners[i];
+        for (int k = 0; k < 3; k++)
+            corner[k] = size[k] *
+                        (placed->image_from_model[0][k] * from[0] + placed->image_from_model[1][k] * from[1] +
+                         placed->image_from_model[2][k] * from[2] + placed->origin_in_image[k]);
+        const float nearness = 1 / corner[2];
+        behind += corner[2] <= 0;
+        to->nearest = glm_max(to->nearest, nearness);
+        for (int k = 0; k < 2; k++)
+            low[k] = glm_min(low[k], corner[k] * nearness), high[k] = glm_max(high[k], corner[k] * nearness);
+    }
+    to->nearest = behind ? INFINITY : to->nearest;
+    for (int k = 0; k < 2; k++) {
+        to->low[k] = behind ? -MARGIN : glm_max(low[k], -MARGIN);
+        to->high[k] = behind ? size[k] + MARGIN : glm_min(high[k], size[k] + MARGIN);
+    }
+    return behind < 3 && to->low[0] <= to->high[0] && to->low[1] <= to->high[1];
+}
+
+/* Needs no clipping where a triangle passes behind the eye. Two triangles that share an edge get the same
+ * line for it, so no texel falls between them. Returns false if it is seen edge on, or has less than that
+ * area. */
+static bool trace(const projected *triangle, double least_area, outline *to) {
+    dvec3 corners[3], edges[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = dvec3_from_floats(triangle->corners[i]);
+    for (int i = 0; i < 3; i++)
+        edges[i] = dvec3_cross(corners[(i + 1) % 3], corners[(i + 2) % 3]);
+    const double volume = dvec3_dot(corners[0], edges[0]);
+    if (!(fabs(volume) > 2 * least_area * fabs(corners[0].z * corners[1].z * corners[2].z)))
+        return false;
+
+    for (int i = 0; i < 3; i++) {
+        const dvec3 edge = volume > 0 ? edges[i] : dvec3_scale(edges[i], -1);
+        const double across = edge.x != 0 ? edge.x : 1e-30, per_across = -1 / across;
+        double *limited = across > 0 ? to->left[i] : to->right[i],
+               *open = across > 0 ? to->right[i] : to->left[i];
+        limited[0] = edge.y * per_across, limited[1] = edge.z * per_across;
+        open[0] = 0, open[1] = across > 0 ? INFINITY : -INFINITY;
+    }
+    const dvec3 plane = dvec3_scale(dvec3_add(edges[0], dvec3_add(edges[1], edges[2])), 1 / volume);
+    to->per_x = plane.x, to->per_y = plane.y, to->at_origin = plane.z;
+    return true;
+}
+
+/* Unlike fmin() and fmax(), these compile to one instruction. A NaN in `a` gives `b`. */
+static inline double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+/* Narrows a span of x to what the triangle may hold between two heights. */
+static inline bool narrow(const outline *outline, double y0, double y1, double span[2]) {
+    for (int i = 0; i < 3; i++) {
+        span[0] = greater(lesser(outline->left[i][0] * y0, outline->left[i][0] * y1) + outline->left[i][1],
+                          span[0]);
+        span[1] = lesser(greater(outline->right[i][0] * y0, outline->right[i][0] * y1) + outline->right[i][1],
+                         span[1]);
+    }
+    return span[0] <= span[1];
+}
+
+static void fill(sieve *sieve, const projected *triangle, const outline *outline) {
+    const int last_row = (int)glm_min(triangle->high[1] + 0.5f, (float)sieve->height) - 1;
+    for (int row = (int)(triangle->low[1] + 0.5f); row <= last_row; row++) {
+        const double y = row + 0.5;
+        double span[] = {0, sieve->width};
+        if (!narrow(outline, y, y, span))
+            continue;
+        const int first = (int)(span[0] + 0.5), count = (int)(span[1] + 0.5) - first;
+        const float step = (float)outline->per_x;
+        const float start = (float)(outline->per_x * (first + 0.5) + outline->per_y * y + outline->at_origin);
+        if (glm_max(start, start + step * (float)count) > TOO_NEAR)
+            continue;
+        float *texels = sieve->texels + (size_t)row * (size_t)sieve->columns * CELL + first;
+        for (int i = 0; i < count; i++)
+            texels[i] = glm_max(start + step * (float)i, texels[i]);
+    }
+}
+
+void sieve_add(sieve *sieve, const sieve_triangles *triangles) {
+    for (size_t first = 0; first + 3 <= triangles->index_count; first += 3) {
+        projected triangle;
+        outline outline;
+        if (project(sieve, triangles, first, &triangle) && trace(&triangle, LEAST_AREA, &outline))
+            fill(sieve, &triangle, &outline);
+    }
+}
+
+void sieve_settle(sieve *sieve) {
+    const size_t columns = (size_t)sieve->columns, stride = columns * CELL;
+    for (size_t row = 0; row < (size_t)sieve->rows; row++) {
+        float *least = sieve->texels + row * CELL * stride;
+        for (size_t line = 1; line < CELL && row * CELL + line < (size_t)sieve->height; line++)
+            for (size_t x = 0; x < stride; x++)
+                least[x] = glm_min(least[x], least[line * stride + x]);
+        for (size_t x = (size_t)sieve->width; x < stride; x++)
+            least[x] = INFINITY;
+        for (size_t column = 0; column < columns; column++) {
+            const float *four = least + column * CELL;
+            sieve->cells[row * columns + column] =
+                glm_min(glm_min(four[0], four[1]), glm_min(four[2], four[3]));
+        }
+    }
+}
+
+static inline int cell_at(double texel, int count) {
+    return (int)lesser(greater(texel / CELL, 0), count - 1);
+}
+
+static bool may_show(const sieve *sieve, const projected *triangle) {
+    const int first_row = cell_at(triangle->low[1] - MARGIN, sieve->rows);
+    const int last_row = cell_at(triangle->high[1] + MARGIN, sieve->rows);
+    /* A small triangle is taken as its bounding box, at its nearest. */
+    outline outline;
+    const bool large =
+        triangle->high[0] - triangle->low[0] + triangle->high[1] - triangle->low[1] > 4 * CELL &&
+        trace(triangle, 0, &outline);
+    for (int row = first_row; row <= last_row; row++) {
+        const double y0 = row * CELL - MARGIN, y1 = (row + 1) * CELL + MARGIN;
+        double span[] = {triangle->low[0], triangle->high[0]}, per_cell = 0, at_first_cell = INFINITY;
+        if (large) {
+            if (!narrow(&outline, y0, y1, span))
+                continue;
+            per_cell = outline.per_x * CELL;
+            at_first_cell = outline.at_origin + greater(outline.per_y * y0, outline.per_y * y1) +
+                            greater(outline.per_x * -MARGIN, outline.per_x * (CELL + MARGIN));
+        }
+        const float *cells = sieve->cells + (size_t)row * (size_t)sieve->columns;
+        const int last = cell_at(span[1] + MARGIN, sieve->columns);
+        for (int column = cell_at(span[0] - MARGIN, sieve->columns); column <= last; column++)
+            if (!(lesser(at_first_cell + per_cell * column, triangle->nearest) * ROUNDING < cells[column]))
+                return true;
+    }
+    return false;
+}
+
+size_t sieve_sift(const sieve *sieve, const sieve_triangles *triangles, uint32_t *kept) {
+    size_t count = 0;
+    for (size_t first = 0; first + 3 <= triangles->index_count; first += 3) {
+        projected triangle;
+        if (project(sieve, triangles, first, &triangle) && may_show(sieve, &triangle)) {
+            memcpy(kept + count, triangles->indices + first, 3 * sizeof *kept);
+            count += 3;
+        }
+    }
+    return count;
+}

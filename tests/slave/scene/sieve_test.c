@@ -1,0 +1,65 @@
+#include "slave/scene/sieve.h"
+
+#include <criterion/criterion.h>
+#include <glib.h>
+
+#include "common/memory.h"
+#include "tests/support/easel.h"
+
+/* Sifts one triangle against a wall at depth 10 with a slit two texels wide down its middle. Points are
+ * homogeneous image positions. */
+static bool shows(const vec3 a, const vec3 b, const vec3 c) {
+    static const placement as_given = {.image_from_model = GLM_MAT3_IDENTITY_INIT};
+    vec3 positions[] = {{-1, -1, 10},       {4.9f, -1, 10},     {4.9f, 11, 10},    {-1, 11, 10},
+                        {5.1f, -1, 10},     {11, -1, 10},       {11, 11, 10},      {5.1f, 11, 10},
+                        {a[0], a[1], a[2]}, {b[0], b[1], b[2]}, {c[0], c[1], c[2]}};
+    static const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 7, 6, 8, 9, 10};
+    sieve *sieve = sieve_create();
+    sieve_begin(sieve, 101, 99);
+    sieve_add(sieve, &(sieve_triangles){&as_given, positions, indices, COUNT_OF(indices)});
+    sieve_settle(sieve);
+    uint32_t kept[12];
+    cr_assert_eq(sieve_sift(sieve, &(sieve_triangles){&as_given, positions, indices, 12}, kept), 12);
+    const size_t count = sieve_sift(sieve, &(sieve_triangles){&as_given, positions, indices + 12, 3}, kept);
+    sieve_destroy(sieve);
+    return count;
+}
+
+Test(sieve, drops_only_what_is_wholly_hidden) {
+    cr_assert_not(shows((vec3){1, 1, 20}, (vec3){7, 1, 20}, (vec3){1, 25, 20}), "across the wall's diagonal");
+    cr_assert_not(shows((vec3){15, 9, 20}, (vec3){15.2f, 9, 20}, (vec3){15, 9.2f, 20}), "a speck");
+    cr_assert(shows((vec3){1, 1, 20}, (vec3){16, 1, 20}, (vec3){1, 18, 20}), "through the slit");
+    cr_assert(shows((vec3){1, 1, 20}, (vec3){7, 1, 20}, (vec3){1, 8, 9.9f}), "poking through");
+    cr_assert(shows((vec3){1, 1, 20}, (vec3){7, 1, 20}, (vec3){1, 1, -3}), "from behind the eye");
+}
+
+Test(sieve, leaves_a_crowded_picture_as_it_was) {
+    easel *easel = easel_open(400, 225);
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    for (int model = 0; model < 24; model++) {
+        float corners[3 * 60][3];
+        const double size = 0.3 * pow(1.17, model);
+        for (size_t i = 0; i < COUNT_OF(corners); i += 3) {
+            const dvec3 middle = dvec3_scale(
+                direction_at(g_rand_double_range(random, -60, 60), g_rand_double_range(random, -40, 20)),
+                g_rand_double_range(random, 8, 70));
+            for (size_t k = 0; k < 9; k++)
+                corners[i + k / 3][k % 3] = (float)((double[]){middle.x, middle.y, middle.z}[k % 3] +
+                                                    size * g_rand_double_range(random, -1, 1));
+        }
+        const uint8_t shade = (uint8_t)(10 * model);
+        easel_add_triangles(easel, corners, COUNT_OF(corners),
+                            (colour){shade, (uint8_t)(255 - shade), (uint8_t)(7 * shade), 255}, 0);
+    }
+    for (int step = 0; step < 3; step++) {
+        easel->frame.camera.rotation = dquat_about((dvec3){0.6, 0, 0.8}, 0.3 * step);
+        easel->sift = false;
+        const painting whole = easel_paint(easel, 1);
+        easel->sift = true;
+        const painting sifted = easel_paint(easel, 1);
+        int changed = 0;
+        for (int i = 0; i < whole.width * whole.height; i++)
+            changed += colour_difference(whole.pixels[i], sifted.pixels[i]) > 1;
+        cr_assert_lt(changed, 20, "%d pixels changed", changed); /* in gaps narrower than a texel */
+    }
+}
