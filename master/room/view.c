@@ -13,6 +13,7 @@
 /* An image plane crowds texels towards its edges, so a large region is cheaper to draw as narrow tiles. */
 #define LARGE_PIXELS (512 * 512)
 #define LARGE_WIDEST_TANGENT 0.33
+#define TEXELS_PER_PIXEL 1.03 /* in the middle of a tile, whose other pixels may be a little smaller */
 #define PROBES 16
 
 typedef struct compiler {
@@ -97,15 +98,15 @@ static image_plane plane_fitted(const compiler *compiler, const region *region) 
             plane.high[axis] = fmax(plane.high[axis], here[axis]);
         }
     }
-    /* A texel is the size of the pixel in the middle. */
+    const double fineness = compiler->channel->shape == CHANNEL_WALL ? 1 : TEXELS_PER_PIXEL;
     const double x = probe(region, 0, PROBES / 2), y = probe(region, 1, PROBES / 2);
     double middle[2], beside[2], above[2];
     project(&plane, ray_at(compiler, x, y), middle);
     project(&plane, ray_at(compiler, x + 1, y), beside);
     project(&plane, ray_at(compiler, x, y + 1), above);
     for (int axis = 0; axis < 2; axis++) {
-        const double texel = hypot(beside[axis] - middle[axis], above[axis] - middle[axis]);
-        plane.texels[axis] = ceil((plane.high[axis] - plane.low[axis]) / texel - 1e-3);
+        const double pixel = hypot(beside[axis] - middle[axis], above[axis] - middle[axis]);
+        plane.texels[axis] = ceil((plane.high[axis] - plane.low[axis]) * fineness / pixel - 1e-3);
     }
     return plane;
 }

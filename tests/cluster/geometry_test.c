@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <math.h>
 #include <stb_image.h>
+#include <stdint.h>
 
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"
