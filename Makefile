@@ -63,6 +63,17 @@ all:
 	@packaging/install-packages build
 	@+$(SUBMAKE) programs
 
+demo:
+	@packaging/install-packages build
+	@+$(SUBMAKE) programs demo-files
+ifeq ($(DISPLAY)$(WAYLAND_DISPLAY),)
+	$(BUILD)/bin/cyclorama run configs/ferry/ferry.yaml --headless --duration 4
+	$(BUILD)/bin/cyclorama render configs/ferry/ferry.yaml --time 46 --out build/demo/pictures
+	@echo "The picture is build/demo/pictures/panorama.png"
+else
+	$(BUILD)/bin/cyclorama run configs/ferry/ferry.yaml
+endif
+
 test:
 	@packaging/install-packages build test
 	@+$(SUBMAKE) programs tests
@@ -95,7 +106,7 @@ clean:
 
 programs: $(PROGRAMS)
 tests: $(BUILD)/tests/run $(STUNTS)
-demo-files: build/demo/ferry.glb
+demo-files: build/demo/ferry.made build/demo/lift.made
 benchmarks: $(addprefix $(BUILD)/bench/,$(BENCH)) build/demo/ferry-fine.yaml
 tidy: $(patsubst %,build/tidy/%.passed,$(filter %.c,$(FILES)))
 
@@ -144,17 +155,17 @@ $(BUILD)/bench/lock: $(call objects,$(addprefix tests/,cluster/cluster.c cluster
     support/scratch.c)) | $(STUNTS)
 
 # Each example in configs/ has a program that writes its synthetic models and tables.
-$(BUILD)/examples/%: $$(call objects,$$(wildcard configs/$$*/*.c configs/workshop/*.c))
+$(BUILD)/examples/%: $$(call objects,$$(wildcard configs/$$*/*.c configs/workshop/*.c) master/play/curve.c)
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(MASTER_LIBS) $(COMMON_LIBS)
 
-build/demo/%.glb: $(BUILD)/examples/%
-	@$< $(@D)
+build/demo/%.made: $(BUILD)/examples/%
+	@$< $(@D) && touch $@
 
 build/demo/ferry-fine.glb: $(BUILD)/examples/ferry
 	@$< $(@D) --fine
 
-build/demo/ferry-fine.yaml: configs/ferry/ferry.yaml build/demo/ferry.glb build/demo/ferry-fine.glb
+build/demo/ferry-fine.yaml: configs/ferry/ferry.yaml build/demo/ferry.made build/demo/ferry-fine.glb
 	@sed 's/ferry\.glb/ferry-fine.glb/' $< >$@
 
 $(BUILD)/obj/%.o: %.c | $(SCHEMAS)

@@ -111,7 +111,11 @@ static void make_bulwark(workshop *shop, stretch stretch, int columns) {
         const dvec3 foot = bulwark_point(&stretch, (double)i / columns, 0);
         shape_tube(shop, WHITE, top, bulwark_point(&stretch, (i + 1.0) / columns, 1), 0.075);
         if (top.z - foot.z > 0.5 && foot.y > 1)
-            shape_polygon(shop, WHITE, (dvec3[]){top, foot, {foot.x, foot.y - 0.45, foot.z}}, 3);
+            shape_polygon(shop, WHITE,
+                          (dvec3[]){{top.x, top.y - 0.1, top.z},
+                                    {foot.x, foot.y - 0.1, foot.z},
+                                    {foot.x, foot.y - 0.55, foot.z}},
+                          3);
     }
 }
 

@@ -2,7 +2,7 @@
  * weight and that of the water which she has taken in. */
 #include "common/memory.h"
 #include "configs/ferry/ferry.h"
-#include "configs/workshop/script.h"
+#include "master/play/curve.h"
 
 #define DURATION_S 110
 #define RATE_HZ 10
@@ -12,21 +12,21 @@
 
 typedef struct voyage {
     const char *file;
-    script heel_deg, trim_deg, speed_knots, turn_deg_s, flood_tonnes;
+    curve heel_deg, trim_deg, speed_knots, turn_deg_s, flood_tonnes;
 } voyage;
 
 static const voyage voyages[] = {
     {"capsize.csv",
-     SCRIPT({0, 0}, {8, 0}, {11, -1.5}, {19, 11}, {26, 17}, {33, 29}, {38, 31}, {50, 41}, {64, 62}, {76, 92},
-            {86, 135}, {95, 183}, {101, 174}, {110, 178}),
-     SCRIPT({0, 0}, {30, 0}, {60, -0.8}, {85, -1}, {110, 2.2}),
-     SCRIPT({0, 18}, {10, 18}, {30, 13}, {50, 5.5}, {80, 1.2}, {110, 0.3}),
-     SCRIPT({0, 0}, {8, 0}, {18, 2.1}, {32, 1.9}, {55, 0.5}, {80, 0.1}, {110, 0}),
-     SCRIPT({0, 0}, {40, 0}, {64, 2600}, {86, 6200}, {110, 8200})},
+     CURVE({0, 0}, {8, 0}, {11, -1.5}, {19, 11}, {26, 17}, {33, 29}, {38, 31}, {50, 41}, {64, 62}, {76, 92},
+           {86, 135}, {95, 183}, {101, 174}, {110, 178}),
+     CURVE({0, 0}, {30, 0}, {60, -0.8}, {85, -1}, {110, 2.2}),
+     CURVE({0, 18}, {10, 18}, {30, 13}, {50, 5.5}, {80, 1.2}, {110, 0.3}),
+     CURVE({0, 0}, {8, 0}, {18, 2.1}, {32, 1.9}, {55, 0.5}, {80, 0.1}, {110, 0}),
+     CURVE({0, 0}, {40, 0}, {64, 2600}, {86, 6200}, {110, 8200})},
     {"lashed.csv",
-     SCRIPT({0, 0}, {8, 0}, {11, -1.5}, {19, 11}, {26, 17}, {34, 13}, {48, 3}, {58, -1}, {70, 0}, {110, 0}),
-     SCRIPT({0, 0}, {110, 0}), SCRIPT({0, 18}, {10, 18}, {30, 13}, {50, 8}, {80, 3}, {110, 1}),
-     SCRIPT({0, 0}, {8, 0}, {18, 2.1}, {32, 1.9}, {50, 0}, {110, 0}), SCRIPT({0, 0}, {110, 0})},
+     CURVE({0, 0}, {8, 0}, {11, -1.5}, {19, 11}, {26, 17}, {34, 13}, {48, 3}, {58, -1}, {70, 0}, {110, 0}),
+     CURVE({0, 0}, {110, 0}), CURVE({0, 18}, {10, 18}, {30, 13}, {50, 8}, {80, 3}, {110, 1}),
+     CURVE({0, 0}, {8, 0}, {18, 2.1}, {32, 1.9}, {50, 0}, {110, 0}), CURVE({0, 0}, {110, 0})},
 };
 
 typedef struct cell {
@@ -75,23 +75,23 @@ static double floating_height(const GArray *cells, dvec3 up, double volume_m3, d
 static bool write_voyage(const char *folder, const voyage *voyage, const GArray *cells) {
     g_autoptr(GString) table =
         g_string_new("# Synthetic: a scripted voyage, not a solver's result or a real accident\n"
-                     "time,x,y,z,roll,pitch,yaw,floodwater\n");
+                     "time,x,y,z,roll,pitch,yaw,floodwater (t)\n");
     dvec3 position = {0, 0, CENTRE_OF_GRAVITY_Z - DRAUGHT};
     const double intact_m3 = displaced_m3(cells, (dvec3){0, 0, 1}, position.z);
     double yaw_deg = 0;
     for (int sample = 0; sample <= DURATION_S * RATE_HZ; sample++) {
-        const double time = (double)sample / RATE_HZ, flood = script_at(voyage->flood_tonnes, time);
-        const double roll = radians(script_at(voyage->heel_deg, time) + 0.6 * sin(time * 0.55));
-        const double pitch = radians(script_at(voyage->trim_deg, time) + 0.12 * sin(time * 0.83));
+        const double time = (double)sample / RATE_HZ, flood = curve_at(voyage->flood_tonnes, time);
+        const double roll = radians(curve_at(voyage->heel_deg, time) + 0.6 * sin(time * 0.55));
+        const double pitch = radians(curve_at(voyage->trim_deg, time) + 0.12 * sin(time * 0.83));
         const dvec3 up = {-sin(pitch), sin(roll) * cos(pitch), cos(roll) * cos(pitch)};
         position.z = floating_height(cells, up, intact_m3 + flood / 1.025, position.z);
         g_string_append_printf(table, "%.1f,%.3f,%.3f,%.3f,%.3f,%.3f,%.3f,%.0f\n", time, position.x,
                                position.y, position.z, degrees(roll), degrees(pitch), yaw_deg, flood);
 
         /* In a turn the bow points inside the track. */
-        const double turn = script_at(voyage->turn_deg_s, time), course = radians(yaw_deg - 5 * turn);
+        const double turn = curve_at(voyage->turn_deg_s, time), course = radians(yaw_deg - 5 * turn);
         position = dvec3_add(position, dvec3_scale((dvec3){cos(course), sin(course), 0},
-                                                   script_at(voyage->speed_knots, time) * KNOT / RATE_HZ));
+                                                   curve_at(voyage->speed_knots, time) * KNOT / RATE_HZ));
         yaw_deg += turn / RATE_HZ;
     }
     return workshop_write(folder, voyage->file, table);

@@ -62,13 +62,17 @@ static void report_heel(const body *body) {
             peak_time, body->parent ? ", on its parent" : "");
 }
 
-static void report_motion(const body *body) {
-    g_auto(GStrv) lines = g_strsplit(body->track->account, "\n", -1);
+static void report_account(const char *account, const char *indent) {
+    g_auto(GStrv) lines = g_strsplit(account, "\n", -1);
     for (char **line = lines; *line; line++) {
         const char *colon = strchr(*line, ':');
         if (colon)
-            say(phrase_of("  %.*s", (int)(colon - *line), *line).text, "%s", colon + 2);
+            say(phrase_of("%s%.*s", indent, (int)(colon - *line), *line).text, "%s", colon + 2);
     }
+}
+
+static void report_motion(const body *body) {
+    report_account(body->track->account, "  ");
     const samples *samples = &body->track->samples;
     say("  time span", "%.15g s to %.15g s", samples_start(samples), samples_end(samples));
     report_gaps(samples);
@@ -108,6 +112,7 @@ static void report(const production *production) {
             camera->body ? " " : "", camera->body ? camera->body->keys->name : "",
             point_text(camera_pose_at(camera, cast->start).position).text);
     }
+    report_account(annotations_account(production_annotations(production)), "");
 }
 
 static bool check(const invocation *invocation, error *error) {

@@ -1,5 +1,6 @@
 #include "master/commands/command.h"
 #include "master/output/capture.h"
+#include "master/output/provenance.h"
 #include "master/play/production.h"
 
 static bool render_production(const invocation *invocation, const rig *rig, production *production,
@@ -13,8 +14,13 @@ static bool render_production(const invocation *invocation, const rig *rig, prod
         return false;
     const frame frame = production_frame(production, option_number(invocation, "time", 0), camera);
     picture_set pictures = {0};
-    const bool written = capture_frame(capture, &frame, &pictures, error) &&
-                         picture_write(&pictures, option_text(invocation, "out"), error);
+    provenance provenance = {0};
+    bool written = provenance_make(&provenance, production, option_text(invocation, "rig"), frame.show_time,
+                                   camera, error) &&
+                   capture_frame(capture, &frame, &pictures, error);
+    pictures.notes = provenance.notes;
+    written = written && picture_write(&pictures, option_text(invocation, "out"), error);
+    provenance_clear(&provenance);
     capture_stop(capture);
     return written;
 }

@@ -17,6 +17,10 @@ typedef struct area {
     double left, bottom, right, top;
 } area;
 
+static inline bool areas_overlap(area a, area b) {
+    return a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
+}
+
 /* Where and how to write. `y` is the baseline. */
 typedef struct pen {
     double x, y, size;
@@ -47,7 +51,7 @@ double number_width(const numerals *numerals, const char *number);
 area mark_plate(GArray *marks, const text *text);
 
 /* Colours that all artwork shares. Light is mixed linearly, so a plate must be nearly opaque to look dark. */
-#define INK_PLATE 0x0b1622ecu
+#define INK_PLATE 0x0b1622f8u
 #define INK_BRIGHT 0xf4f7faffu
 #define INK_SOFT 0xa9bccbffu
 #define INK_FAINT 0x4d6376ffu

@@ -276,7 +276,11 @@ static bool read_section(reader *reader, const config_key *key, const yaml_node_
         memcpy(to, section->defaults, section->size);
     config_place *place = to;
     *place = (config_place){.file = reader->path, .line = line_of(node), .section = section};
-    if (node->type != YAML_MAPPING_NODE && !is_null(node))
+    if (section->shorthand && node->type == YAML_SCALAR_NODE && !is_null(node)) {
+        place->key_lines[0] = place->line;
+        if (!read_field(reader, section->keys, node, (char *)to + section->keys->offset))
+            return false;
+    } else if (node->type != YAML_MAPPING_NODE && !is_null(node))
         return fail_at(reader->error, reader->path, line_of(node),
                        "%s is a set of keys, such as `%s: ...`, not %s%s", section->noun,
                        section->keys[0].name, describe(node).text, example_of(key).text);

@@ -79,4 +79,4 @@ static const config_key motion_keys[] = {
 };
 
 const config_section motion_section = {"a motion", sizeof(show_motion), motion_keys,
-                                       &(show_motion){.froude = 1}, finish_motion};
+                                       &(show_motion){.froude = 1}, .finish = finish_motion};

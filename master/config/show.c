@@ -4,8 +4,6 @@
 
 #include "master/config/words.h"
 
-#define ANGLE_RANGE .low = -36000, .high = 36000
-
 const char *const model_axis_names[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
 
 static const config_key body_keys[] = {
@@ -22,20 +20,66 @@ static const config_key body_keys[] = {
     {"position", FIELD(show_body, position), KEY_NUMBER, "where it is, in metres", "[20, 5, 0]", .count = 3,
      SHOW_LENGTH_RANGE},
     {"attitude", FIELD(show_body, attitude_deg), KEY_NUMBER, "its roll, pitch and yaw in degrees",
-     "[0, 0, 90]", .count = 3, ANGLE_RANGE},
+     "[0, 0, 90]", .count = 3, SHOW_ANGLE_RANGE},
     {"parent", FIELD(show_body, parent), KEY_TEXT, "the body that carries it", "ship"},
     {"colour", FIELD(show_body, colour), KEY_COLOUR, "a colour in place of the model's"},
     {"unlit", FIELD(show_body, unlit), KEY_FLAG, "whether it is drawn without light and shade"},
     {"motion", FIELD(show_body, motion), KEY_SECTION, "how it moves", "{file: run.dat, format: reef3d}",
      .section = &motion_section},
+    {"opacity", FIELD(show_body, opacity), KEY_NUMBER, "less than 1 to make it a ghost", "0.35", .low = 0.01,
+     .high = 1},
+    {"label", FIELD(show_body, label), KEY_SECTION, "the words that stand over it", "Run 12",
+     .section = &label_section},
+    {"trail", FIELD(show_body, trail), KEY_SECTION, "the path that it leaves", "{duration: 30}",
+     .section = &trail_section},
+    {"dry", FIELD(show_body, dry), KEY_SECTION, "the spaces in which no sea is drawn",
+     "{from: [-20, -5, 1], to: [20, 5, 8]}", .list = true, .section = &dry_section},
     {0},
 };
 
 static const config_section body_section = {"a body", sizeof(show_body), body_keys,
-                                            .defaults = &(show_body){.scale = 1}};
+                                            .defaults = &(show_body){.scale = 1, .opacity = 1}};
+
+static bool finish_cue(void *fields, error *error) {
+    const show_cue *cue = fields;
+    return key_given(cue, time_s) != (cue->event != NULL) ||
+           fail_at_key(error, cue, time_s, "%s needs either a `time` or an `event`",
+                       cue->place.section->noun);
+}
+
+static const config_key keyframe_keys[] = {
+    {"time", FIELD(show_cue, time_s), KEY_NUMBER, "the show time at which the camera is there", "12.5"},
+    {"event", FIELD(show_cue, event), KEY_TEXT, "the event at which the camera is there", "capsize"},
+    {"position", FIELD(show_cue, position), KEY_NUMBER, "where it is, in metres", "[0, 0, 1.7]", true,
+     .count = 3, SHOW_LENGTH_RANGE},
+    {"attitude", FIELD(show_cue, attitude_deg), KEY_NUMBER, "its roll, pitch and yaw in degrees",
+     "[0, 0, 90]", .count = 3, SHOW_ANGLE_RANGE},
+    {0},
+};
+
+static const config_section keyframe_section = {"a keyframe", sizeof(show_cue), keyframe_keys,
+                                                .finish = finish_cue};
+
+static const config_key cut_keys[] = {
+    {"time", FIELD(show_cue, time_s), KEY_NUMBER, "the show time of the cut", "12.5"},
+    {"event", FIELD(show_cue, event), KEY_TEXT, "the event to cut at", "capsize"},
+    {"camera", FIELD(show_cue, camera), KEY_TEXT, "the camera to cut to", "quay", true},
+    {0},
+};
+
+static const config_section cut_section = {"a cut", sizeof(show_cue), cut_keys, .finish = finish_cue};
 
 static bool finish_camera(void *fields, error *error) {
     const show_camera *camera = fields;
+    if (camera->cuts.count &&
+        (camera->watch || camera->follow || camera->orbit || camera->aboard || camera->path.count ||
+         key_given(camera, position) || key_given(camera, attitude_deg)))
+        return fail_at_key(
+            error, camera, cuts,
+            "a camera with `cuts` only chooses among others; keep its `name` and `cuts` alone");
+    if (camera->path.count && key_given(camera, position))
+        return fail_at_key(error, camera, position,
+                           "`path` gives this camera's positions; remove `position`");
     if (!!camera->watch + !!camera->follow + !!camera->orbit + !!camera->aboard > 1)
         return fail_at_key(
             error, camera, name,
@@ -52,13 +96,17 @@ static const config_key camera_keys[] = {
     {"position", FIELD(show_camera, position), KEY_NUMBER, "where it is, in metres", "[0, 0, 1.7]",
      .count = 3, SHOW_LENGTH_RANGE},
     {"attitude", FIELD(show_camera, attitude_deg), KEY_NUMBER, "its roll, pitch and yaw in degrees",
-     "[0, 0, 90]", .count = 3, ANGLE_RANGE},
+     "[0, 0, 90]", .count = 3, SHOW_ANGLE_RANGE},
     {"watch", FIELD(show_camera, watch), KEY_TEXT, "the body that it turns to face", "ship"},
     {"follow", FIELD(show_camera, follow), KEY_TEXT, "the body that it travels with", "ship"},
     {"orbit", FIELD(show_camera, orbit), KEY_TEXT, "the body that it circles", "ship"},
     {"aboard", FIELD(show_camera, aboard), KEY_TEXT, "the body that it is fixed to", "ship"},
     {"turn", FIELD(show_camera, turn), KEY_FLAG, "whether it also follows the body's heading"},
     {"period", FIELD(show_camera, period_s), KEY_NUMBER, "seconds for one orbit", "60"},
+    {"path", FIELD(show_camera, path), KEY_SECTION, "its keyframes", "[{time: 0, position: [0, -80, 20]}]",
+     .list = true, .section = &keyframe_section},
+    {"cuts", FIELD(show_camera, cuts), KEY_SECTION, "the cameras that it switches among",
+     "[{time: 0, camera: quay}]", .list = true, .section = &cut_section},
     {0},
 };
 
@@ -71,7 +119,7 @@ static const config_key sky_keys[] = {
     {"visibility", FIELD(show_sky, visibility_m), KEY_NUMBER, "how far one sees through the haze, in metres",
      "30000", .low = 1, .high = 1e7},
     {"sun_azimuth", FIELD(show_sky, sun_azimuth_deg), KEY_NUMBER, "degrees to the right of +X", "135",
-     ANGLE_RANGE},
+     SHOW_ANGLE_RANGE},
     {"sun_elevation", FIELD(show_sky, sun_elevation_deg), KEY_NUMBER, "degrees above the horizon", "35",
      .high = 90},
     {0},
@@ -130,6 +178,29 @@ static bool check_bodies(const show *show, error *error) {
     return true;
 }
 
+static bool check_annotations(const show *show, error *error) {
+    if (show->events.count > SHOW_EVENT_LIMIT)
+        return fail_at_key(error, show, events, "more events than the limit of %d", SHOW_EVENT_LIMIT);
+    if (show->wires.count > SHOW_WIRE_LIMIT)
+        return fail_at_key(error, show, wires, "more wires than the limit of %d", SHOW_WIRE_LIMIT);
+    if (show->readouts.count > SHOW_READOUT_LIMIT)
+        return fail_at_key(error, show, readouts, "more readouts than the limit of %d", SHOW_READOUT_LIMIT);
+    if (key_given(show, readouts) && !show->readouts.count)
+        return fail_at_key(error, show, readouts,
+                           "`hud` is empty; write `hud: {}` for the usual readout, or remove it");
+    if (show->sea && show->seabed && show->sea->level - show->seabed->level < 1e-3)
+        return fail_at_key(error, show->seabed, level,
+                           "the seabed must lie below the sea's level of %g; write a world Z, not a depth",
+                           show->sea->level);
+    for (size_t i = 0; i < show->events.count; i++)
+        for (const show_event *event = &show->events.items[i], *other = show->events.items; other < event;
+             other++)
+            if (g_str_equal(other->name, event->name))
+                return fail_at_key(error, event, name, "line %d already has an event %s; rename one",
+                                   other->place.line, quoted(event->name).text);
+    return true;
+}
+
 static bool finish_show(void *fields, error *error) {
     const show *show = fields;
     if (show->bodies.count > SHOW_BODY_LIMIT)
@@ -145,7 +216,7 @@ static bool finish_show(void *fields, error *error) {
                 return fail_at_key(error, camera, name, "line %d already has a camera %s; rename one",
                                    other->place.line, quoted(camera->name).text);
     }
-    return check_bodies(show, error);
+    return check_bodies(show, error) && check_annotations(show, error);
 }
 
 static const config_key show_keys[] = {
@@ -158,8 +229,22 @@ static const config_key show_keys[] = {
     {"sea", FIELD(show, sea), KEY_SECTION, "the sea", "{level: 0}", .section = &sea_section},
     {"origin", FIELD(show, origin_deg), KEY_NUMBER, "latitude and longitude of the world's origin",
      "[59.4, 5.25]", .count = 2, .low = -360, .high = 360},
+    {"north", FIELD(show, north), KEY_CHOICE, "the world's axis that headings count from",
+     CHOICES("x", "y", "-x", "-y")},
+    {"seabed", FIELD(show, seabed), KEY_SECTION, "the bottom of the sea", "{level: -80}",
+     .section = &seabed_section},
+    {"wires", FIELD(show, wires), KEY_SECTION, "the wires and moorings",
+     "[{from: {body: ship, at: [0, 0, 9]}, to: {at: [0, 0, 60]}}]", .list = true, .section = &wire_section},
+    {"legend", FIELD(show, legend), KEY_SECTION, "the scale of the wires' tension",
+     "{range: [0, 3000], unit: kN}", .section = &legend_section},
+    {"hud", FIELD(show, readouts), KEY_SECTION, "the readouts", "{readings: [time, heel]}", .list = true,
+     .section = &readout_section},
+    {"events", FIELD(show, events), KEY_SECTION, "the moments that have names",
+     "[{name: list, when: heel, passes: 30}]", .list = true, .section = &event_section},
+    {"captions", FIELD(show, captions), KEY_SECTION, "where the events' captions go", "{elevation: 10}",
+     .section = &captions_section},
     {0},
 };
 
 const config_section show_section = {"a show", sizeof(show), show_keys, &(show){.background = {.a = 0xff}},
-                                     finish_show};
+                                     .finish = finish_show};

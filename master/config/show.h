@@ -2,12 +2,12 @@
 #pragma once
 
 #include "common/space.h"
+#include "master/config/annotation.h"
 #include "master/config/config.h"
 #include "master/config/motion.h"
 
 #define SHOW_BODY_LIMIT 1000
 #define SHOW_CAMERA_LIMIT 1000
-#define SHOW_LENGTH_RANGE .low = -1e9, .high = 1e9
 
 typedef enum model_axis {
     AXIS_X,
@@ -31,7 +31,20 @@ typedef struct show_body {
     colour colour;
     bool unlit;
     const show_motion *motion;
+    double opacity;
+    const show_label *label;
+    const show_trail *trail;
+    CONFIG_LIST(show_dry) dry;
 } show_body;
+
+/* A camera's keyframe or cut. It has a time or an event. */
+typedef struct show_cue {
+    config_place place;
+    double time_s;
+    const char *event;
+    dvec3 position, attitude_deg; /* of a keyframe */
+    const char *camera;           /* of a cut */
+} show_cue;
 
 typedef struct show_camera {
     config_place place;
@@ -40,6 +53,8 @@ typedef struct show_camera {
     dvec3 position, attitude_deg;
     bool turn;
     double period_s;
+    CONFIG_LIST(show_cue) path;
+    CONFIG_LIST(show_cue) cuts;
 } show_camera;
 
 typedef struct show_sky {
@@ -61,6 +76,14 @@ typedef struct show {
     const show_sky *sky;
     const show_sea *sea;
     double origin_deg[2]; /* latitude and longitude of the world's origin */
+
+    int north; /* +X, +Y, -X or -Y */
+    const show_seabed *seabed;
+    CONFIG_LIST(show_wire) wires;
+    const show_legend *legend;
+    CONFIG_LIST(show_readout) readouts;
+    CONFIG_LIST(show_event) events;
+    const show_captions *captions;
 } show;
 
 /* For config_read(). Names are unique, every body that is named exists, and parents form no loop. */

@@ -4,16 +4,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "master/config/words.h"
+#include "master/play/production_parts.h"
+
 #define STEP_S 0.04
+#define REACTION_S 1
 #define SLOWEST (1.0 / 1024)
 #define FASTEST 65536.0
 #define TIME_LIMIT_S 1e12
-
-static bool read_number(const char *text, double *number) {
-    char *end;
-    *number = g_ascii_strtod(text, &end);
-    return end != text && !*end && isfinite(*number);
-}
 
 /* Seconds, or minutes:seconds, or hours:minutes:seconds. A sign covers the whole. */
 static bool read_time(const char *text, double *seconds, error *error) {
@@ -21,8 +19,8 @@ static bool read_time(const char *text, double *seconds, error *error) {
     bool valid = *parts;
     *seconds = 0;
     for (char **part = parts; valid && *part; part++) {
-        double number;
-        valid = read_number(*part, &number) && !signbit(number);
+        double number = 0;
+        valid = number_from_text(*part, &number) && !signbit(number);
         *seconds = *seconds * 60 + number;
     }
     if (!valid || *seconds > TIME_LIMIT_S)
@@ -66,7 +64,7 @@ static bool run_skip(control *control, const char *argument, error *error) {
 
 static bool run_step(control *control, const char *argument, error *error) {
     double count = 1;
-    if (*argument && (!read_number(argument, &count) || fabs(count * STEP_S) > TIME_LIMIT_S))
+    if (*argument && (!number_from_text(argument, &count) || fabs(count * STEP_S) > TIME_LIMIT_S))
         return fail(error, "\"%s\" is not a number of steps; write one such as 1 or -5", argument);
     control->playhead->playing = false;
     playhead_seek(control->playhead, control->playhead->time + count * STEP_S);
@@ -82,7 +80,7 @@ static bool run_speed(control *control, const char *argument, error *error) {
         speed = copysign(fmax(fabs(now) / 2, SLOWEST), now);
     else if (strcmp(argument, "reverse") == 0)
         speed = -now;
-    else if (!read_number(argument, &speed) || fabs(speed) < SLOWEST || fabs(speed) > FASTEST)
+    else if (!number_from_text(argument, &speed) || fabs(speed) < SLOWEST || fabs(speed) > FASTEST)
         return fail(error,
                     "\"%s\" is not a speed; write a factor from %.3f to %.0f (negative plays backwards), or "
                     "faster, slower or reverse",
@@ -121,6 +119,43 @@ static bool run_previous_camera(control *control, const char *argument, error *e
     return turn_cameras(control, false);
 }
 
+static bool run_event(control *control, const char *argument, error *error) {
+    double time;
+    if (!control->production)
+        return fail(error, "no show is playing, so there are no events");
+    if (!annotations_find_event(production_annotations(control->production), argument, &time, error))
+        return false;
+    playhead_seek(control->playhead, time);
+    return true;
+}
+
+/* While playing, an event that has only just gone by is skipped, or one could never get past it. */
+static bool jump(control *control, int direction, error *error) {
+    const playhead *playhead = control->playhead;
+    size_t count = 0;
+    const event *events =
+        control->production ? annotations_events(production_annotations(control->production), &count) : NULL;
+    const double slack = playhead->playing ? fmax(-direction * playhead->speed * REACTION_S, 0) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const double time = events[direction > 0 ? i : count - 1 - i].time;
+        if (direction * (time - playhead->time) > slack) {
+            playhead_seek(control->playhead, time);
+            return true;
+        }
+    }
+    return fail(error, "there is no %s event", direction > 0 ? "later" : "earlier");
+}
+
+static bool run_next_event(control *control, const char *argument, error *error) {
+    (void)argument;
+    return jump(control, 1, error);
+}
+
+static bool run_previous_event(control *control, const char *argument, error *error) {
+    (void)argument;
+    return jump(control, -1, error);
+}
+
 static bool run_quit(control *control, const char *argument, error *error) {
     (void)argument, (void)error;
     control->quit(control->user);
@@ -139,6 +174,9 @@ const control_command control_commands[] = {
     {"camera", "NAME", "look through a camera", run_camera},
     {"next-camera", NULL, "look through the next camera", run_next_camera},
     {"previous-camera", NULL, "look through the previous camera", run_previous_camera},
+    {"event", "NAME", "go to an event", run_event},
+    {"next-event", NULL, "go to the next event", run_next_event},
+    {"previous-event", NULL, "go to the previous event", run_previous_event},
     {"quit", NULL, "end the show", run_quit},
     {0},
 };

@@ -48,6 +48,9 @@ static const struct binding {
     {"c", "c", "next-camera"},
     {"C", "C", "previous-camera"},
     {"v", "v", "camera "},
+    {"]", "]", "next-event"},
+    {"[", "[", "previous-event"},
+    {"e", "e", "event "},
     {"q", "q", "quit"},
 };
 

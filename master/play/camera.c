@@ -138,7 +138,7 @@ camera *cameras_make(const cast *cast, const rig *rig, size_t *count, error *err
         camera->period_s = key_given(keys, period_s) ? keys->period_s : camera->period_s;
         if (!find_kind(camera, cast, error))
             return NULL;
-        if (!key_given(keys, position))
+        if (!key_given(keys, position) && !keys->path.count && !keys->cuts.count)
             choose_position(camera, cast, rig);
     }
     return g_steal_pointer(&cameras);

@@ -26,14 +26,17 @@ static void zero_dates(cast *cast, intake *intake) {
             *samples_row(&body->track->samples, i) -= earliest * sqrt(body->keys->motion->froude);
 }
 
+void cast_extend(cast *cast, const samples *samples) {
+    cast->start = cast->has_motion ? fmin(cast->start, samples_start(samples)) : samples_start(samples);
+    cast->end = cast->has_motion ? fmax(cast->end, samples_end(samples)) : samples_end(samples);
+    cast->has_motion = true;
+}
+
 static void find_span(cast *cast) {
     for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
         if (!body->track)
             continue;
-        const samples *samples = &body->track->samples;
-        cast->start = cast->has_motion ? fmin(cast->start, samples_start(samples)) : samples_start(samples);
-        cast->end = cast->has_motion ? fmax(cast->end, samples_end(samples)) : samples_end(samples);
-        cast->has_motion = true;
+        cast_extend(cast, &body->track->samples);
         if (body->track->is_geographic)
             cast->north = (dvec3){0, 1, 0};
     }

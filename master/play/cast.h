@@ -33,6 +33,9 @@ typedef struct cast {
  * intake its recordings. Either way, the caller clears the cast. */
 bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake, error *error);
 
+/* Widens the span to take in other samples. Only while the show loads. */
+void cast_extend(cast *cast, const samples *samples);
+
 /* Frees the recordings, which hold whole files. */
 void cast_close_files(cast *cast);
 void cast_clear(cast *cast);

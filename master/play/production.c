@@ -3,8 +3,8 @@
 #include "common/memory.h"
 #include "common/scene.h"
 #include "master/play/audit.h"
-
-static_assert(SHOW_BODY_LIMIT * sizeof(scene_instance) < FRAME_STATE_LIMIT, "every body must fit in a frame");
+#include "master/play/direction.h"
+#include "master/play/seabed.h"
 
 struct production {
     rig rig;
@@ -12,9 +12,12 @@ struct production {
     bundle pack;
     camera *cameras;
     size_t camera_count;
+    annotations *annotations;
+    direction *direction;
+    seabed seabed;
 
     /* Rewritten for each frame. */
-    scene_instance instances[SHOW_BODY_LIMIT];
+    scene_instance instances[SHOW_BODY_LIMIT + 1]; /* and the seabed */
     uint8_t state[FRAME_STATE_LIMIT];
 };
 
@@ -23,8 +26,17 @@ static bool load(production *production, const char *show_path, pack_builder *pa
     script *script = &production->script;
     if (!script_load(script, config_read(show_path, &show_section, error), pack, error))
         return false;
+    production->seabed = seabed_make(script->show, pack);
+    production->annotations = annotations_load(&script->cast, &production->rig, &script->intake, pack,
+                                               script->cast.count + 1, error);
+    if (!production->annotations)
+        return false;
     production->cameras = cameras_make(&script->cast, &production->rig, &production->camera_count, error);
     if (!production->cameras)
+        return false;
+    production->direction =
+        direction_make(production->cameras, production->camera_count, production->annotations, error);
+    if (!production->direction)
         return false;
     audit_cameras(&script->cast, production->cameras, production->camera_count, &production->rig,
                   &script->intake);
@@ -49,7 +61,9 @@ production *production_load(const char *show_path, const rig *rig, error *error)
 void production_free(production *production) {
     if (!production)
         return;
+    direction_free(production->direction);
     free(production->cameras);
+    annotations_free(production->annotations);
     bundle_clear(&production->pack);
     script_clear(&production->script);
     free(production);
@@ -57,6 +71,10 @@ void production_free(production *production) {
 
 const script *production_script(const production *production) {
     return &production->script;
+}
+
+const annotations *production_annotations(const production *production) {
+    return production->annotations;
 }
 
 const bundle *production_pack(const production *production) {
@@ -100,12 +118,18 @@ bool production_find_camera(const production *production, const char *name, size
                    quoted(name).text, alternatives(names).text);
 }
 
+/* What a ghost carries is as faint as the ghost. */
+static double opacity_of(const body *body) {
+    return body ? body->keys->opacity * opacity_of(body->parent) : 1;
+}
+
 static scene_instance instance_of(const body *body, double show_time, dvec3 camera_position) {
     const show_body *keys = body->keys;
     const bool is_painted = key_given(keys, colour);
     scene_instance instance = {.colour = is_painted ? keys->colour : (colour){0xff, 0xff, 0xff, 0xff},
                                .model = (uint16_t)body->model,
                                .flags = (is_painted ? SCENE_PAINTED : 0) | (keys->unlit ? SCENE_UNLIT : 0)};
+    instance.colour.a = (uint8_t)ceil(255 * opacity_of(body));
     const pose pose = body_pose_at(body, show_time);
     dvec3_to_floats(dvec3_sub(pose_apply(pose, dvec3_sub(body->facts.centre, body->pivot)), camera_position),
                     instance.position);
@@ -149,6 +173,8 @@ frame production_frame(production *production, double show_time, size_t camera) 
     const pose eye = camera_pose_at(&production->cameras[camera], show_time);
     for (size_t i = 0; i < cast->count; i++)
         production->instances[i] = instance_of(&cast->bodies[i], show_time, eye.position);
+    const size_t count =
+        cast->count + seabed_instance(&production->seabed, eye.position, &production->instances[cast->count]);
 
     const show_sky *sky_keys = show->sky ? show->sky : &show_default_sky;
     Scene__Vector sun = sun_of(sky_keys);
@@ -162,8 +188,8 @@ frame production_frame(production *production, double show_time, size_t camera) 
     state.sky = show->sky ? &sky : NULL;
     state.sea = show->sea ? &sea : NULL;
     state.has_instances = true;
-    state.instances =
-        (ProtobufCBinaryData){cast->count * sizeof(scene_instance), (uint8_t *)production->instances};
+    state.instances = (ProtobufCBinaryData){count * sizeof(scene_instance), (uint8_t *)production->instances};
+    annotations_draw(production->annotations, show_time, eye, &state);
 
     return (frame){.show_time = show_time,
                    .camera = eye,

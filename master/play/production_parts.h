@@ -1,9 +1,11 @@
 /* What a production is made of, for `check`, which reports on it. */
 #pragma once
 
+#include "master/play/annotation/annotations.h"
 #include "master/play/camera.h"
 #include "master/play/production.h"
 #include "master/play/script.h"
 
 const script *production_script(const production *production);
 const camera *production_camera(const production *production, size_t camera);
+const annotations *production_annotations(const production *production);

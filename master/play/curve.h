@@ -1,19 +1,20 @@
-/* A quantity that passes smoothly through given values, and overshoots none of them. */
+/* A quantity that passes smoothly through given values, overshoots none of them, and starts and ends at rest.
+ */
 #pragma once
 
 #include <stddef.h>
 
-typedef struct script {
+typedef struct curve {
     size_t count;
-    const double (*keys)[2]; /* a time and a value; at least two, in order of time */
-} script;
+    const double (*keys)[2]; /* a time and a value; at least one, at rising times */
+} curve;
 
-#define SCRIPT(...)                                                                                          \
+#define CURVE(...)                                                                                           \
     {                                                                                                        \
         sizeof((double[][2]){__VA_ARGS__}) / sizeof(double[2]), (const double[][2]) {                        \
             __VA_ARGS__                                                                                      \
         }                                                                                                    \
     }
 
-/* The time must lie within the keys. */
-double script_at(script script, double time);
+/* Holds the first or last value outside the keys. */
+double curve_at(curve curve, double time);

@@ -1,0 +1,103 @@
+/* The paths that bodies leave behind. A whole path is stored in the pack, and a frame names the part of it
+ * that has been travelled. */
+#include "master/config/words.h"
+#include "master/play/annotation/studio.h"
+
+#define POINTS_IN_VIEW 2000
+#define POINT_LIMIT 200000
+#define LEAST_WIDTH_DEG 0.11
+
+typedef struct trail {
+    const body *body;
+    const show_trail *keys;
+    dvec3 at, origin;
+    samples path; /* the time of each stored point */
+    stored points;
+} trail;
+
+typedef struct trails {
+    size_t count;
+    trail *items;
+} trails;
+
+static dvec3 tip_at(const trail *trail, double show_time) {
+    return pose_apply(body_pose_at(trail->body, show_time), trail->at);
+}
+
+/* A long run is thinned evenly. The path breaks wherever the data has a gap. */
+static void store_path(studio *studio, trail *trail, const samples *times) {
+    const double showings = fmax((samples_end(times) - samples_start(times)) / trail->keys->duration_s, 1);
+    const size_t stride = times->count / (size_t)fmin(POINTS_IN_VIEW * showings, POINT_LIMIT) + 1;
+    const size_t most = times->count / stride + 2;
+    samples *path = &trail->path;
+    *path = (samples){0, 1, studio_allocate(studio, most, sizeof(double)),
+                      studio_allocate(studio, most, sizeof(bool))};
+    trail->origin = tip_at(trail, samples_start(times));
+
+    GArray *points = sketch_stored_points(studio->sketch);
+    for (size_t i = 0, next; i < times->count; i = next) {
+        next = i + 1 == times->count ? times->count : MIN(i + stride, times->count - 1);
+        const double time = samples_time(times, i);
+        bool breaks = !body_is_known(trail->body, time);
+        for (size_t k = i; k < next; k++)
+            breaks |= times->gap_after[k];
+        scene_point point = {.colour = breaks ? (colour){0} : trail->keys->colour};
+        dvec3_to_floats(dvec3_sub(tip_at(trail, time), trail->origin), point.position);
+        g_array_append_val(points, point);
+        path->gap_after[path->count] = breaks;
+        path->values[path->count++] = time;
+    }
+    trail->points = sketch_store(studio->sketch, points);
+}
+
+static bool load_trails(studio *studio, void **loaded, error *error) {
+    const cast *cast = studio->cast;
+    trails *trails = studio_allocate(studio, 1, sizeof *trails);
+    trails->items = studio_allocate(studio, cast->count, sizeof(trail));
+    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
+        const show_trail *keys = body->keys->trail;
+        if (!keys)
+            continue;
+        if (!body_moves(body))
+            return fail_at_key(error, body->keys, trail,
+                               "%s does not move; give it a `motion`, or remove `trail`",
+                               quoted(body->keys->name).text);
+        trail *trail = &trails->items[trails->count++];
+        *trail =
+            (struct trail){body, keys, .at = key_given(keys, at) ? body_point(body, keys->at) : (dvec3){0}};
+        store_path(studio, trail, body_samples(body));
+        sketch_reserve(studio->sketch, (sketch_room){.lines = 2, .points = 4});
+        *loaded = trails;
+    }
+    return true;
+}
+
+/* Joins two times that lie within the stored segment which starts at `index`. */
+static void draw_stub(const trail *trail, sketch *sketch, size_t index, double from, double to) {
+    sketch_point(sketch, tip_at(trail, from),
+                 trail->path.gap_after[index] ? 0 : colour_pack(trail->keys->colour));
+    sketch_point(sketch, tip_at(trail, to), 0);
+}
+
+static void draw_trails(void *loaded, sketch *sketch, double show_time) {
+    const trails *trails = loaded;
+    for (const trail *trail = trails->items; trail < trails->items + trails->count; trail++) {
+        const samples *path = &trail->path;
+        const double since = fmax(show_time - trail->keys->duration_s, samples_start(path));
+        if (show_time <= since)
+            continue;
+        const bracket tail = samples_bracket(path, since), head = samples_bracket(path, show_time);
+        const line_style style = {trail->keys->width_m, LEAST_WIDTH_DEG};
+        sketch_line(sketch, style);
+        draw_stub(trail, sketch, head.index, fmax(samples_time(path, head.index), since), show_time);
+        if (tail.next > head.index)
+            continue;
+        if (tail.next > tail.index)
+            draw_stub(trail, sketch, tail.index, since, samples_time(path, tail.next));
+        sketch_stored_line(
+            sketch, style, trail->origin,
+            (stored){trail->points.first + (uint32_t)tail.next, (uint32_t)(head.index - tail.next + 1)});
+    }
+}
+
+const annotation_kind trail_annotation = {load_trails, draw_trails};
