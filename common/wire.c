@@ -13,15 +13,27 @@ static bool is_id(ProtobufCBinaryData field) {
     return field.len == sizeof(blob_id);
 }
 
-static bool frame_valid(const Wire__Frame *frame) {
+bool wire_can_carry(const frame *frame) {
     double viewer[sizeof(wire_viewer) / sizeof(double)];
-    if (frame->viewer.len != sizeof viewer || frame->state.len > FRAME_STATE_LIMIT)
-        return false;
-    memcpy(viewer, frame->viewer.data, sizeof viewer);
+    memcpy(viewer, &(wire_viewer){frame->camera, frame->eye_offset}, sizeof viewer);
     for (size_t i = 0; i < sizeof viewer / sizeof *viewer; i++)
         if (!isfinite(viewer[i]))
             return false;
-    return isfinite(frame->show_time);
+    return isfinite(frame->show_time) && frame->state_size <= FRAME_STATE_LIMIT;
+}
+
+frame wire_frame(const Wire__Frame *source) {
+    wire_viewer viewer;
+    memcpy(&viewer, source->viewer.data, sizeof viewer);
+    return (frame){source->number,    source->show_time,  viewer.camera,
+                   viewer.eye_offset, source->state.data, source->state.len};
+}
+
+static bool frame_valid(const Wire__Frame *source) {
+    if (source->viewer.len != sizeof(wire_viewer))
+        return false;
+    const frame frame = wire_frame(source);
+    return wire_can_carry(&frame);
 }
 
 bool wire_beat_valid(const Wire__Beat *beat) {

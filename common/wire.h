@@ -34,6 +34,12 @@ bool wire_beat_valid(const Wire__Beat *beat);
 bool wire_report_valid(const Wire__Report *report);
 bool wire_edition_valid(const Wire__Edition *edition);
 
+/* Whether its numbers are finite, and its state is within the limit. */
+bool wire_can_carry(const frame *frame);
+
+/* The frame of a valid Beat. Its state points into the message. */
+frame wire_frame(const Wire__Frame *source);
+
 /* The field must have the size of an id. */
 blob_id wire_blob_id(ProtobufCBinaryData field);
 

@@ -49,8 +49,8 @@ static bool share_memory(capture *capture, error *error) {
     return true;
 }
 
-static bool compose(void *user, const edition *edition, int64_t swap_ns, bool rehearsal, frame *frame) {
-    (void)edition, (void)swap_ns, (void)rehearsal;
+static bool compose(void *user, const edition *edition, int64_t swap_ns, frame *frame) {
+    (void)edition, (void)swap_ns;
     capture *capture = user;
     if (!capture->wanted)
         return false;
@@ -78,8 +78,8 @@ static void on_notice(void *user, notice_kind kind, const char *sentence) {
 }
 
 static bool start(capture *capture, const bundle *pack, error *error) {
-    const lock_settings patient = {.on_demand = true,
-                                   .without_lead = true,
+    const lock_settings patient = {.without_lead = true,
+                                   .gather_ns = WIRE_FOREVER_NS,
                                    .silence_ns = WIRE_FOREVER_NS,
                                    .stall_ns = WIRE_FOREVER_NS,
                                    .hold_ns = WIRE_FOREVER_NS};

@@ -14,6 +14,7 @@
 #include "master/room/server.h"
 
 #define GATHER_NS (10 * NS_PER_S) /* local slaves begin together, unless one takes longer than this */
+#define FIRST_PICTURE_S 60        /* a run with a duration gives up after this much more */
 #define FIGURES_MS 500
 #define BOOKMARK_NS (15 * NS_PER_MS)
 
@@ -36,7 +37,7 @@ typedef struct performance {
     watcher *watcher;
     reload reload;
 
-    bool begun, timed;
+    bool begun;
     playhead playhead;
     control control;
     bookmark bookmark;
@@ -68,35 +69,35 @@ static void quit(void *user) {
 }
 
 static void on_duration(uv_timer_t *timer) {
-    quit(timer->data);
+    performance *performance = timer->data;
+    if (!performance->begun)
+        ending_fail(&performance->ending,
+                    "no slave has drawn a frame in over a minute; try a smaller show or rig");
+    quit(performance);
 }
 
-/* With local slaves, the duration leaves out their start and counts from the first picture. */
-static void start_duration(void *user) {
-    performance *performance = user;
+static void set_duration(performance *performance, double extra_s) {
     const double duration_s = performance->options->duration_s;
-    if (performance->timed || duration_s < 0)
-        return;
-    performance->timed = true;
     uv_update_time(&performance->loop);
-    uv_timer_start(&performance->duration, on_duration, (uint64_t)fmin(duration_s * 1000, 1e15), 0);
+    if (duration_s >= 0)
+        uv_timer_start(&performance->duration, on_duration,
+                       (uint64_t)fmin((duration_s + extra_s) * 1000, 1e15), 0);
 }
 
-static void begin(performance *performance) {
+/* With local slaves, the show begins with its first picture. Until then, a show that fails ends the run. */
+static void begin(void *user) {
+    performance *performance = user;
+    if (!performance->begun)
+        set_duration(performance, 0);
     performance->begun = true;
-    if (performance->crew)
-        crew_settle(performance->crew);
-    else
-        start_duration(performance);
 }
 
-static bool compose(void *user, const edition *edition, int64_t swap_ns, bool rehearsal, frame *frame) {
+static bool compose(void *user, const edition *edition, int64_t swap_ns, frame *frame) {
     performance *performance = user;
     playhead *playhead = &performance->playhead;
-    if (!rehearsal && !performance->begun)
-        begin(performance);
-    if (!rehearsal)
-        playhead_advance(playhead, later_ns(swap_ns, playhead->advanced_ns));
+    if (frame->number == 1 && performance->crew)
+        crew_settle(performance->crew);
+    playhead_advance(playhead, later_ns(swap_ns, playhead->advanced_ns));
     if (!performance->options->show_path) {
         *frame = pattern_frame(edition->owner, frame->number, playhead->time);
         return true;
@@ -131,10 +132,9 @@ static void on_failure(void *user, const char *message) {
 
 static void on_notice(void *user, notice_kind kind, const char *sentence) {
     performance *performance = user;
-    const bool gathering = performance->crew && !performance->begun;
-    if (gathering && kind == NOTICE_FAILED)
+    if (!performance->begun && kind == NOTICE_FAILED)
         on_failure(user, sentence);
-    else if (!gathering && !performance->ending.ended)
+    else if (!performance->ending.ended && (performance->begun || kind != NOTICE_LEFT))
         log_line("%s", sentence);
     if (kind == NOTICE_WINDOW_CLOSED && performance->crew)
         quit(user);
@@ -235,7 +235,7 @@ static bool start(performance *performance, edition *first, error *error) {
     lock_settings settings = options->lock;
     settings.gather_ns = options->listen ? 0 : GATHER_NS;
     const room_client client = {.compose = compose,
-                                .drawn = start_duration,
+                                .drawn = begin,
                                 .changed = on_changed,
                                 .retire = retire,
                                 .notice = on_notice,
@@ -244,12 +244,16 @@ static bool start(performance *performance, edition *first, error *error) {
         room_server_start(&performance->loop, options->listen, &settings, first, client, error);
     if (!performance->server || (!options->listen && !start_crew(performance, error)))
         return false;
-    if (options->listen)
+    if (options->listen) {
         log_line("listening at %s, and on the next port", options->listen);
+        begin(performance);
+    }
     if (options->watch) {
         performance->watcher = watcher_start(&performance->loop, on_saved, performance);
         watch_files(performance, first);
     }
+    if (!performance->begun)
+        set_duration(performance, FIRST_PICTURE_S);
     performance->terminal = terminal_start(&performance->loop, &performance->control);
     uv_timer_start(&performance->figures, on_figures, 0, FIGURES_MS);
     return true;

@@ -27,8 +27,8 @@ struct barrier {
     room_client client;
     barrier_transport transport;
     edition *current, *next;
-    int64_t change_by_ns;
-    int64_t gather_until_ns; /* 0 once the room has gathered */
+    int64_t change_by_ns, gather_until_ns;
+    bool refused; /* the last frame that was composed */
 
     phase phase;
     int64_t due_ns; /* BETWEEN: when to issue the next frame. HOLDING: when to announce the deadline */
@@ -51,7 +51,7 @@ barrier *barrier_new(const lock_settings *settings, edition *first, room_client 
     barrier->client = client;
     barrier->transport = transport;
     barrier->current = first;
-    barrier->gather_until_ns = settings->gather_ns ? now_ns + settings->gather_ns : 0;
+    barrier->gather_until_ns = now_ns + settings->gather_ns;
     barrier->advanced_ns = now_ns;
     barrier->pacer =
         (pacer){.period_ns = settings->period_ns, .follows_displays = settings->follows_displays};
@@ -163,28 +163,36 @@ static void change_over_if_loaded(barrier *barrier, int64_t now_ns) {
     barrier->client.retire(barrier->client.user, old);
 }
 
+static bool has_gathered(barrier *barrier, int64_t now_ns) {
+    if (barrier->frame.number || !barrier->settings.gather_ns)
+        return true;
+    const size_t count = roster_fit_count(&barrier->roster);
+    return count == barrier->tally.channel_count || (count && now_ns >= barrier->gather_until_ns);
+}
+
 /* Makes the next frame the current one, without sending it. */
 static bool open_frame(barrier *barrier, int64_t now_ns) {
     if (barrier->next)
         change_over_if_loaded(barrier, now_ns);
-    const size_t fit_count = roster_fit_count(&barrier->roster);
-    const bool complete = fit_count == barrier->tally.channel_count;
-    if (complete || (fit_count && now_ns >= barrier->gather_until_ns))
-        barrier->gather_until_ns = 0;
-    if (barrier->settings.on_demand && !complete)
-        return false;
-
-    const bool rehearsal = barrier->gather_until_ns != 0;
+    const uint64_t number = barrier->frame.number + 1;
     const int64_t swap_ns = pacer_next(&barrier->pacer, now_ns + barrier->usual_ns);
-    frame frame = {.number = barrier->frame.number + 1};
-    if (!barrier->client.compose(barrier->client.user, barrier->current, swap_ns, rehearsal, &frame))
+    frame frame = {.number = number};
+    if (!has_gathered(barrier, now_ns) ||
+        !barrier->client.compose(barrier->client.user, barrier->current, swap_ns, &frame))
         return false;
-    frame.number = barrier->frame.number + 1;
+    const bool refused_last = barrier->refused;
+    barrier->refused = !wire_can_carry(&frame);
+    if (barrier->refused && !refused_last)
+        lock_notify(&barrier->roster.listener, NOTICE_FAILED,
+                    "the frame at %g s cannot be sent: its camera is not finite, or its state is over %d KiB",
+                    frame.show_time, FRAME_STATE_LIMIT / 1024);
+    if (barrier->refused)
+        return false;
     barrier->frame = frame;
+    barrier->frame.number = number;
     barrier->issued_ns = now_ns;
     barrier->phase = DRAWING;
-    if (!rehearsal)
-        roster_admit(&barrier->roster, frame.number, now_ns);
+    roster_admit(&barrier->roster, number, now_ns);
     return true;
 }
 
@@ -193,7 +201,9 @@ static int64_t await_slaves(barrier *barrier, int64_t now_ns) {
     int64_t fastest_ns = WIRE_FOREVER_NS, wake_ns = 0;
     FOR_EACH_LOCKED (peer, &barrier->roster)
         fastest_ns = earlier_ns(fastest_ns, peer->draw_ns);
-    const int64_t stalled_ns = barrier->issued_ns + fastest_ns + barrier->settings.stall_ns;
+    /* Slaves that gathered for the first frame had no trial, and compile their shaders now. */
+    const int64_t usual_ns = barrier->frame.number == 1 ? barrier->settings.gather_ns : fastest_ns;
+    const int64_t stalled_ns = barrier->issued_ns + usual_ns + barrier->settings.stall_ns;
     FOR_EACH_LOCKED (peer, &barrier->roster) {
         if (peer->drawn == barrier->frame.number)
             continue;

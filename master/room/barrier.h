@@ -11,9 +11,8 @@
 /* What the lock asks of whatever supplies its frames. */
 typedef struct room_client {
     /* Gives the frame that should be seen at `swap_ns`, or returns false if there is none yet. It comes with
-     * its number set. Its state must last until the next frame is given. `rehearsal` says that the room is
-     * still gathering, and will not show it. */
-    bool (*compose)(void *user, const edition *edition, int64_t swap_ns, bool rehearsal, frame *frame);
+     * its number set. Its state must last until the next frame is given. */
+    bool (*compose)(void *user, const edition *edition, int64_t swap_ns, frame *frame);
 
     /* Optional: every locked slave has drawn the frame composed last. */
     void (*drawn)(void *user);

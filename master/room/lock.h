@@ -7,10 +7,9 @@
 typedef struct lock_settings {
     int64_t period_ns;     /* between frames; 0 is as fast as the lock allows */
     bool follows_displays; /* with vsync, take the displays' rate instead */
-    bool on_demand;        /* frames are rare, and are drawn only once every channel is there */
     bool without_lead;     /* slaves swap as soon as they are told: the most frames, and the worst skew */
 
-    int64_t gather_ns;  /* at the start, nobody is shown a frame until all are there or this has passed */
+    int64_t gather_ns;  /* the first frame waits this long for every channel, and then for any; or 0 */
     int64_t silence_ns; /* a slave that says nothing for this long is dropped */
     int64_t stall_ns;   /* as is one that takes this much longer over a frame than the fastest does */
     int64_t rejoin_ns;  /* the wait after a second drop, which then doubles */

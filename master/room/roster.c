@@ -234,7 +234,7 @@ static void advance_peer(roster *roster, peer *peer, uint64_t frame, int64_t now
     }
     if (peer->standing == WIRE__STANDING__RESTING && now_ns >= peer->since_ns + rest_ns(roster, peer)) {
         set_standing(roster, peer, WIRE__STANDING__ON_TRIAL, now_ns);
-        peer->trial_frame = roster->settings->on_demand ? 0 : MAX(frame, peer->drawn + 1);
+        peer->trial_frame = frame ? MAX(frame, peer->drawn + 1) : 0; /* before any frame, nobody waits */
     }
 }
 

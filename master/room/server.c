@@ -35,9 +35,9 @@ static void send_beat(void *user, Wire__Beat *beat) {
 }
 
 /* The client's hooks pass through here, since `retire` concerns the blob server too. */
-static bool compose(void *user, const edition *edition, int64_t swap_ns, bool rehearsal, frame *frame) {
+static bool compose(void *user, const edition *edition, int64_t swap_ns, frame *frame) {
     const room_client *client = &((room_server *)user)->client;
-    return client->compose(client->user, edition, swap_ns, rehearsal, frame);
+    return client->compose(client->user, edition, swap_ns, frame);
 }
 
 static void drawn(void *user) {

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "slave/room/shelf.h"
 
 #define DESERT_NS (3 * WIRE_HEARTBEAT_NS) /* of its own master's silence, while another is heard */
-#define RETRY_NS (5 * NS_PER_S)           /* after an edition has failed */
 #define TRIAL_GAP_NS (100 * NS_PER_MS)    /* one trial is nearly always enough */
 #define FADE_STEP_NS (NS_PER_S / 60)
 #define DEADLINE_LIMIT_NS NS_PER_S /* no deadline is so far off, unless a clock has jumped */
@@ -21,9 +21,8 @@ typedef struct held_frame {
 
 struct follower {
     uint64_t (*random)(void);
-    char channel[WIRE_NAME_LIMIT], failure[WIRE_FAILURE_LIMIT];
-    uint64_t loaded[WIRE_LOADED_LIMIT];
-    Wire__Report report; /* always up to date: it is the state */
+    char channel[WIRE_NAME_LIMIT];
+    Wire__Report report; /* holds the state that it tells of */
     Wire__Report sent;
     int64_t report_due_ns;
 
@@ -36,11 +35,7 @@ struct follower {
     int64_t deadline_ns;
     bool heard_any; /* since it began to call */
 
-    blob_id wanted[2]; /* the current edition, then the next */
-    size_t wanted_count;
-    uint64_t fetched, loading;
-    int64_t retry_ns;
-
+    shelf shelf;
     held_frame arrived, drawn, shown;
     bool has_arrived; /* and is not yet drawn */
     bool draw_counts; /* `drawn` is from the present master */
@@ -69,7 +64,7 @@ static void call_again(follower *follower, int64_t now_ns) {
     set_standing(follower, WIRE__STANDING__CALLING, now_ns);
     Wire__Report *report = &follower->report;
     report->challenge = follower->random();
-    report->ticket = report->received = report->drawn = report->swapped = report->failed = 0;
+    report->ticket = report->received = report->drawn = report->swapped = follower->shelf.failed = 0;
     report->echo_ns = 0;
     follower->has_arrived = follower->draw_counts = follower->heard_any = false;
     follower->report_due_ns = follower->trial_ns = 0;
@@ -82,7 +77,7 @@ follower *follower_new(const follower_options *options) {
     wire__report__init(&follower->report);
     follower->report.channel = follower->channel;
     follower->report.observer = options->observer;
-    follower->report.loaded = follower->loaded;
+    follower->report.loaded = follower->shelf.loaded;
     follower->arrived.storage = allocate(FRAME_STATE_LIMIT, 1);
     follower->drawn.storage = allocate(FRAME_STATE_LIMIT, 1);
     follower->shown.storage = allocate(FRAME_STATE_LIMIT, 1);
@@ -114,28 +109,16 @@ static void take_echo(follower *follower, const Wire__Beat *beat, int64_t now_ns
         report->echo_ns = beat->sent_ns, report->heard_ns = now_ns;
 }
 
-static void take_editions(follower *follower, const Wire__Beat *beat) {
-    follower->wanted_count = 0;
-    follower->wanted[follower->wanted_count++] = wire_blob_id(beat->edition);
-    if (beat->has_next_edition)
-        follower->wanted[follower->wanted_count++] = wire_blob_id(beat->next_edition);
-    if (!follower_wants(follower, follower->report.failed))
-        follower->report.failed = 0;
-}
-
 static void take_frame(follower *follower, const Wire__Frame *source) {
     if (source->number <= follower->report.received) {
         follower->report_due_ns = 0; /* the master has missed a Report */
         return;
     }
     held_frame *held = &follower->arrived;
-    wire_viewer viewer;
-    memcpy(&viewer, source->viewer.data, sizeof viewer);
-    if (source->state.len)
-        memcpy(held->storage, source->state.data, source->state.len);
-    held->frame = (frame){source->number,    source->show_time, viewer.camera,
-                          viewer.eye_offset, held->storage,     source->state.len};
-    held->edition_tag = wire_tag(follower->wanted[0]);
+    held->frame = wire_frame(source);
+    held->frame.state =
+        source->state.len ? memcpy(held->storage, source->state.data, source->state.len) : held->storage;
+    held->edition_tag = wire_tag(follower->shelf.wanted[0]);
     follower->report.received = source->number;
     follower->has_arrived = true;
 }
@@ -181,7 +164,7 @@ void follower_hear(follower *follower, seal_stamp stamp, const Wire__Beat *beat,
 
     follower->swap_frame = beat->swap_frame;
     follower->deadline_ns = earlier_ns(beat->deadline_ns + seat->offset_ns, now_ns + DEADLINE_LIMIT_NS);
-    take_editions(follower, beat);
+    shelf_hear(&follower->shelf, beat);
     if (beat->frame)
         take_frame(follower, beat->frame);
 }
@@ -193,7 +176,9 @@ int64_t follower_report_due(const follower *follower) {
 const Wire__Report *follower_report(follower *follower, Wire__Farewell farewell, int64_t now_ns) {
     check_silence(follower, now_ns);
     follower->report.farewell = farewell;
-    follower->report.failure = follower->report.failed ? follower->failure : NULL;
+    follower->report.n_loaded = follower->shelf.loaded_count;
+    follower->report.failed = follower->shelf.failed;
+    follower->report.failure = follower->shelf.failed ? follower->shelf.failure : NULL;
     follower->report.sent_ns = now_ns;
     follower->report_due_ns = now_ns + WIRE_HEARTBEAT_NS;
     follower->sent = follower->report;
@@ -209,60 +194,28 @@ uint64_t follower_ticket(const follower *follower) {
     return follower->report.ticket;
 }
 
-static bool holds(const follower *follower, uint64_t tag) {
-    for (size_t i = 0; i < follower->report.n_loaded; i++)
-        if (follower->loaded[i] == tag)
-            return true;
-    return false;
-}
-
 bool follower_wants(const follower *follower, uint64_t edition_tag) {
-    for (size_t i = 0; i < follower->wanted_count; i++)
-        if (wire_tag(follower->wanted[i]) == edition_tag)
-            return true;
-    return false;
+    return shelf_wants(&follower->shelf, edition_tag);
 }
 
 bool follower_lacks(const follower *follower, blob_id *edition, int64_t now_ns) {
-    if (follower->standing < WIRE__STANDING__LOADING || follower->standing > WIRE__STANDING__OBSERVING ||
-        follower->fetched || follower->loading)
-        return false;
-    for (size_t i = 0; i < follower->wanted_count; i++) {
-        *edition = follower->wanted[i];
-        const uint64_t tag = wire_tag(*edition);
-        if (!holds(follower, tag) && (tag != follower->report.failed || now_ns >= follower->retry_ns))
-            return true;
-    }
-    return false;
+    return follower->standing >= WIRE__STANDING__LOADING && follower->standing <= WIRE__STANDING__OBSERVING &&
+           shelf_lacks(&follower->shelf, edition, now_ns);
 }
 
 void follower_fetched(follower *follower, uint64_t edition_tag) {
-    follower->fetched = edition_tag;
-}
-
-static void forget_edition(follower *follower, uint64_t tag) {
-    for (size_t i = 0; i < follower->report.n_loaded; i++)
-        if (follower->loaded[i] == tag)
-            follower->loaded[i] = follower->loaded[--follower->report.n_loaded];
+    follower->shelf.fetched = edition_tag;
 }
 
 void follower_failed(follower *follower, uint64_t edition_tag, const char *why, int64_t now_ns) {
-    if (follower->loading == edition_tag)
-        follower->loading = 0;
     if (follower->drawn.edition_tag == edition_tag)
         follower->awaits_swap = false;
-    forget_edition(follower, edition_tag);
-    snprintf(follower->failure, sizeof follower->failure, "%s", why);
-    follower->report.failed = edition_tag;
-    follower->retry_ns = now_ns + RETRY_NS;
+    shelf_fail(&follower->shelf, edition_tag, why, now_ns);
     follower->report_due_ns = 0;
 }
 
 void follower_loaded(follower *follower) {
-    if (follower->report.failed == follower->loading)
-        follower->report.failed = 0;
-    follower->loaded[follower->report.n_loaded++] = follower->loading;
-    follower->loading = 0;
+    shelf_add(&follower->shelf);
     follower->report_due_ns = 0;
 }
 
@@ -294,7 +247,7 @@ void follower_set_vblank(follower *follower, int64_t vblank_ns, int64_t refresh_
 }
 
 static task fade_to(follower *follower, float brightness, int64_t now_ns) {
-    follower->brightness = holds(follower, follower->shown.edition_tag) ? brightness : 0;
+    follower->brightness = shelf_holds(&follower->shelf, follower->shown.edition_tag) ? brightness : 0;
     follower->fade_step_ns = now_ns + FADE_STEP_NS;
     return (task){TASK_FADE, follower->shown.edition_tag, &follower->shown.frame,
                   .brightness = follower->brightness};
@@ -311,31 +264,27 @@ static task swap_task(follower *follower) {
 
 /* Returns TASK_WAIT if the editions need no attention. */
 static task edition_task(follower *follower, int64_t now_ns) {
-    for (size_t i = 0; i < follower->report.n_loaded; i++) {
-        const uint64_t tag = follower->loaded[i];
-        if (!follower_wants(follower, tag) &&
-            !(follower->brightness > 0 && tag == follower->shown.edition_tag)) {
-            forget_edition(follower, tag);
-            return (task){TASK_UNLOAD, .edition_tag = tag};
-        }
-    }
-    const uint64_t tag = follower->fetched;
+    const uint64_t spare =
+        shelf_take_spare(&follower->shelf, follower->brightness > 0 ? follower->shown.edition_tag : 0);
+    if (spare)
+        return (task){TASK_UNLOAD, .edition_tag = spare};
+    const uint64_t tag = follower->shelf.fetched;
     if (!tag)
         return (task){TASK_WAIT};
     if (!follower_wants(follower, tag)) {
-        follower->fetched = 0;
+        follower->shelf.fetched = 0;
         return (task){TASK_DISCARD, .edition_tag = tag};
     }
     /* An upload may take long, and a stale picture must not outstay its fade. */
     if (!follows(follower) && follower->brightness > 0)
         return fade_to(follower, 0, now_ns);
-    follower->fetched = 0;
-    follower->loading = tag;
+    follower->shelf.fetched = 0;
+    follower->shelf.loading = tag;
     return (task){TASK_LOAD, .edition_tag = tag};
 }
 
 static bool should_draw(const follower *follower, int64_t now_ns) {
-    if (!follower->has_arrived || !holds(follower, follower->arrived.edition_tag))
+    if (!follower->has_arrived || !shelf_holds(&follower->shelf, follower->arrived.edition_tag))
         return false;
     if (follower->standing == WIRE__STANDING__LOCKED)
         return follower->arrived.frame.number > follower->swap_frame;

@@ -100,8 +100,7 @@ static void send_beat(void *user, Wire__Beat *beat) {
 }
 
 /* The state names its master, so that a slave's picture tells whose it is. */
-static bool compose(void *user, const edition *edition, int64_t swap_ns, bool rehearsal, frame *frame) {
-    (void)rehearsal;
+static bool compose(void *user, const edition *edition, int64_t swap_ns, frame *frame) {
     simulation *simulation = user;
     simulation->state = random_id() << 8 | simulation->master_stamp.run;
     g_array_append_val(simulation->frames,

@@ -46,8 +46,8 @@ static void send_beat(void *user, Wire__Beat *sent) {
         follower_hear(room->follower, room->master, beat, room->now_ns);
 }
 
-static bool compose(void *user, const edition *edition, int64_t swap_ns, bool rehearsal, frame *frame) {
-    (void)user, (void)edition, (void)swap_ns, (void)rehearsal, (void)frame;
+static bool compose(void *user, const edition *edition, int64_t swap_ns, frame *frame) {
+    (void)user, (void)edition, (void)swap_ns, (void)frame;
     return true;
 }
 

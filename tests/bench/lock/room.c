@@ -22,8 +22,8 @@ typedef struct room {
     int64_t composed_ns;
 } room;
 
-static bool compose(void *user, const edition *edition, int64_t swap_ns, bool rehearsal, frame *frame) {
-    (void)edition, (void)swap_ns, (void)rehearsal;
+static bool compose(void *user, const edition *edition, int64_t swap_ns, frame *frame) {
+    (void)edition, (void)swap_ns;
     room *room = user;
     const int64_t now_ns = clock_now_ns();
     g_array_append_val(room->periods_us, (double){(double)(now_ns - room->composed_ns) / 1e3});

@@ -57,6 +57,13 @@ Test(capture, a_frame_that_a_slave_cannot_draw_fails_with_its_channel) {
     capture_stop(capture);
 }
 
+Test(capture, a_camera_that_is_not_finite_fails_instead_of_waiting) {
+    capture *capture = capture_start(&room, production_pack(show), &failure);
+    cr_assert_not(capture_frame(capture, &(frame){.camera.position.x = NAN}, &(picture_set){0}, &failure));
+    assert_contains(failure.message, "not finite");
+    capture_stop(capture);
+}
+
 Test(capture, render_waits_for_a_frozen_slave_and_fails_when_one_dies) {
     for (int dies = 0; dies < 2; dies++) {
         process *render = process_start(WORDS(built("bin/cyclorama"), "render", "show.yaml", "--rig",

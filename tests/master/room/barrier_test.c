@@ -173,6 +173,17 @@ Test(barrier, the_deadline_leads_by_enough_for_a_slow_and_jittery_network) {
     cr_assert_lt(histogram_ns(&room->skew, 0.9), 100e3);
 }
 
+Test(barrier, a_gathering_room_begins_together_but_not_later_than_its_limit) {
+    room->settings.gather_ns = 5 * NS_PER_S;
+    right->load_ns = 3 * NS_PER_S;
+    simulation_start_master(room, 2);
+    assert_near(seconds_until_following(left), 3.2, 0.2);
+    cr_assert(left->shown_frame == 1 && right->shown_frame == 1);
+    simulation_kill_slave(right);
+    simulation_start_master(room, 3);
+    assert_near(seconds_until_following(left), 5, 0.1);
+}
+
 Test(barrier, an_observer_follows_and_is_never_waited_for) {
     simulated_slave *observer = &room->slaves[room->slave_count++];
     *observer = (simulated_slave){.channel = "centre", .observer = true, .draw_ns = 100 * NS_PER_MS};
