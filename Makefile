@@ -105,7 +105,7 @@ clean:
 	rm -rf build
 
 programs: $(PROGRAMS)
-tests: $(BUILD)/tests/run $(STUNTS)
+tests: $(BUILD)/tests/run $(STUNTS) demo-files
 demo-files: build/demo/ferry.made build/demo/lift.made
 benchmarks: $(addprefix $(BUILD)/bench/,$(BENCH)) build/demo/ferry-fine.yaml
 tidy: $(patsubst %,build/tidy/%.passed,$(filter %.c,$(FILES)))

@@ -179,7 +179,10 @@ const text *typeset_shape(typeset *typeset, const char *utf8, double wrap_em) {
     PangoLayout *layout = typeset->layout;
     g_autofree char *valid = g_utf8_make_valid(utf8, (gssize)strnlen(utf8, TYPESET_LENGTH_LIMIT));
     pango_layout_set_width(layout, wrap_em > 0 ? (int)(wrap_em * EM_UNITS) : -1);
-    pango_layout_set_text(layout, g_strchomp(valid), -1);
+
+    /* macOS stores Korean as separate letters, which few fonts can join. */
+    g_autofree char *composed = g_utf8_normalize(g_strchomp(valid), -1, G_NORMALIZE_NFC);
+    pango_layout_set_text(layout, composed, -1);
     PangoRectangle whole, extent;
     pango_layout_get_extents(layout, NULL, &whole);
 

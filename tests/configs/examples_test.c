@@ -1,0 +1,36 @@
+#include "master/import/rotation.h"
+#include "tests/support/viewing.h"
+
+/* The tests run in the repository's root. */
+static production *example(const char *path) {
+    scratch_path("");
+    const rig rig = rig_reference();
+    error error;
+    production *production = production_load(path, &rig, &error);
+    cr_assert_not_null(production, "%s", error.message);
+    cr_assert_str_empty(warnings_of(production_script(production)));
+    return production;
+}
+
+Test(examples, the_ferry_floats_at_her_marks_sheds_her_lorries_and_ends_keel_up) {
+    production *production = example("configs/ferry/ferry.yaml");
+    const body *ferry = production_script(production)->cast.bodies, *lorries = ferry + 1;
+    cr_assert_float_eq(body_lowest_z(ferry, 0), -5.6, 0.05);
+    cr_assert_gt(fabs(rotation_heel_deg(body_pose_at(ferry, production_end(production)).rotation)), 170);
+    const pose ship = body_pose_at(ferry, 40);
+    cr_assert_lt(dquat_rotate(dquat_inverse(ship.rotation),
+                              dvec3_sub(body_pose_at(lorries, 40).position, ship.position))
+                     .y,
+                 -5);
+    assert_says(viewing_at(production, 0), "Synthetic");
+    production_free(production);
+}
+
+Test(examples, the_comparison_and_the_lift_load_without_warnings_and_say_that_they_are_synthetic) {
+    production *production = example("configs/ferry/compare.yaml");
+    assert_says(viewing_at(production, 0), "synthetic");
+    production_free(production);
+    production = example("configs/lift/lift.yaml");
+    assert_says(viewing_at(production, 0), "Synthetic");
+    production_free(production);
+}

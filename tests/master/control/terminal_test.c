@@ -1,0 +1,103 @@
+#include "master/control/terminal.h"
+
+#include <criterion/criterion.h>
+#include <glib.h>
+#include <pty.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define PATIENCE_MS 60000
+
+typedef struct session {
+    int keyboard;
+    pid_t child;
+    GString *screen;
+} session;
+
+static void stop_loop(void *loop) {
+    uv_stop(loop);
+}
+
+static void on_timeout(uv_timer_t *timer) {
+    uv_stop(timer->loop);
+}
+
+/* A paused show of 100 s, until it is told to quit or the time is up. */
+static void operate(uint64_t limit_ms) {
+    uv_loop_t loop;
+    uv_loop_init(&loop);
+    uv_timer_t timer;
+    uv_timer_init(&loop, &timer);
+    uv_timer_start(&timer, on_timeout, limit_ms, 0);
+    playhead playhead = playhead_make(0, 100);
+    playhead.playing = false;
+    control control = {.playhead = &playhead, .quit = stop_loop, .user = &loop};
+    terminal *terminal = terminal_start(&loop, &control);
+    terminal_set_figures(terminal, "3 of 3 locked");
+    uv_run(&loop, UV_RUN_DEFAULT);
+    terminal_stop(terminal);
+    _exit(0);
+}
+
+static session open_session(bool in_background) {
+    session session = {.screen = g_string_new(NULL)};
+    session.child = forkpty(&session.keyboard, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = 100});
+    cr_assert_geq(session.child, 0);
+    if (session.child)
+        return session;
+    if (!in_background)
+        operate(PATIENCE_MS);
+
+    const pid_t job = fork();
+    if (job == 0) {
+        setpgid(0, 0);
+        operate(350);
+    }
+    int status;
+    waitpid(job, &status, WUNTRACED);
+    if (WIFSTOPPED(status))
+        kill(job, SIGKILL);
+    _exit(status != 0);
+}
+
+static void expect(session *session, const char *keys, const char *text) {
+    g_string_truncate(session->screen, 0);
+    cr_assert_eq(write(session->keyboard, keys, strlen(keys)), (ssize_t)strlen(keys));
+    while (!strstr(session->screen->str, text)) {
+        char bytes[512];
+        const ssize_t size = read(session->keyboard, bytes, sizeof bytes);
+        cr_assert_gt(size, 0, "\"%s\" never came: %s", text, session->screen->str);
+        g_string_append_len(session->screen, bytes, size);
+    }
+}
+
+static bool reads_lines(const session *session) {
+    struct termios mode;
+    cr_assert_eq(tcgetattr(session->keyboard, &mode), 0);
+    return (mode.c_lflag & (ICANON | ECHO)) == (ICANON | ECHO);
+}
+
+static void expect_clean_end(session *session) {
+    int status;
+    cr_assert(waitpid(session->child, &status, 0) == session->child && status == 0);
+    cr_assert(reads_lines(session));
+    g_string_free(session->screen, true);
+}
+
+Test(terminal, keys_and_typed_commands_drive_the_playhead_and_the_mode_is_restored) {
+    session session = open_session(false);
+    expect(&session, "", "paused  0.00/100.00 s  x1 loop    3 of 3 locked");
+    cr_assert_not(reads_lines(&session));
+    expect(&session, "g429\177.5\n", "42.50/");
+    expect(&session, "\033[C\033[A\033[1;5Cl ", "playing 47.50/100.00 s  x2  ");
+    expect(&session, ":speed fast\n", "is not a speed");
+    expect(&session, "?", "next-camera");
+    expect(&session, "q", "");
+    expect_clean_end(&session);
+}
+
+Test(terminal, a_background_job_is_not_stopped_and_leaves_the_terminal_alone) {
+    session session = open_session(true);
+    expect(&session, "q\n", "q");
+    expect_clean_end(&session);
+}
