@@ -7,7 +7,7 @@
 
 #define CALL_NS NS_PER_S /* a ticket that is not sent back in this time is void */
 #define REJOIN_LIMIT_NS (30 * NS_PER_S)
-#define FORGIVE_NS (60 * NS_PER_S) /* this long in lock clears a channel's strikes */
+#define FORGIVE_NS (60 * NS_PER_S) /* this long without a drop clears a channel's strikes */
 
 bool peer_holds(const peer *peer, const edition *edition) {
     for (size_t i = 0; i < WIRE_LOADED_LIMIT; i++)
@@ -34,6 +34,10 @@ static channel_record *record_of(roster *roster, const peer *peer) {
     return &roster->records[roster_channel(roster, peer) - roster->tally->channels];
 }
 
+static unsigned strikes_at(const channel_record *record, int64_t time_ns) {
+    return time_ns - record->dropped_ns > FORGIVE_NS ? 0 : record->strikes;
+}
+
 static void set_standing(roster *roster, peer *peer, Wire__Standing standing, int64_t now_ns) {
     channel_tally *channel = roster_channel(roster, peer);
     if (channel && (peer->standing == WIRE__STANDING__LOCKED || standing == WIRE__STANDING__LOCKED))
@@ -55,7 +59,8 @@ static void forget(roster *roster, peer *peer) {
 
 void roster_drop(roster *roster, peer *peer, const char *cause, int64_t now_ns) {
     channel_record *record = record_of(roster, peer);
-    record->strikes = now_ns - peer->since_ns > FORGIVE_NS ? 1 : record->strikes + 1;
+    record->strikes = strikes_at(record, now_ns) + 1;
+    record->dropped_ns = now_ns;
     roster_channel(roster, peer)->drops++;
     set_standing(roster, peer, WIRE__STANDING__LOADING, now_ns);
     lock_notify(&roster->listener, NOTICE_DROPPED, "channel %s dropped: %s", peer->channel, cause);
@@ -204,7 +209,7 @@ static void consider_claim(roster *roster, peer *claimant, int64_t now_ns) {
 }
 
 static int64_t rest_ns(roster *roster, const peer *peer) {
-    const unsigned strikes = record_of(roster, peer)->strikes;
+    const unsigned strikes = strikes_at(record_of(roster, peer), peer->since_ns);
     const int64_t first_ns = roster->settings->rejoin_ns, limit_ns = later_ns(first_ns, REJOIN_LIMIT_NS);
     return strikes < 2 ? 0
                        : (int64_t)fmin(ldexp((double)first_ns, (int)MIN(strikes - 2, 60)), (double)limit_ns);

@@ -36,7 +36,8 @@ typedef struct peer {
 } peer;
 
 typedef struct channel_record {
-    unsigned strikes; /* drops that have not been forgiven */
+    unsigned strikes; /* drops in close succession */
+    int64_t dropped_ns;
 } channel_record;
 
 typedef struct roster {

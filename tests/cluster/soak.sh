@@ -11,7 +11,7 @@ source "$(dirname "$0")/stage.sh"
 trap 'clear_stage $?' EXIT
 
 launch() {
-    local master=("$bin/cyclorama" run show.yaml --rig rig.yaml --rate 20 --rejoin-wait 0.001)
+    local master=("$bin/cyclorama" run show.yaml --rig rig.yaml --rate 20 --rejoin-wait 0)
     local slave=("$bin/cyclorama-slave" --headless --cache-limit 1 --trace "$1.csv")
     case $1 in
     master) start "$1" "${master[@]}" --watch --listen "tcp://127.0.0.1:$port" ;;
@@ -59,7 +59,7 @@ for name in "${survivors[@]}"; do
 done
 judge "left: frames that went backwards" \
     "$(awk -F, 'NR > 2 && $1 <= last { count++ } { last = $1 } END { print count + 0 }' left.csv)" 0
-sleep 31 # the longest wait to be taken back
+sleep 5 # for the last victim to come back
 for name in left centre right other-slave; do
     rows=$(wc -l <"$name.csv")
     sleep 1
