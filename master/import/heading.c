@@ -77,6 +77,8 @@ char *heading_key(const char *text) {
 
 int heading_match(const heading *heading, const char *wanted, const char *key) {
     if (g_str_equal(heading->title, wanted))
+        return 4;
+    if (g_str_equal(heading->name, wanted))
         return 3;
     if (!*key)
         return 0;

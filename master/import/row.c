@@ -67,7 +67,17 @@ static const char *word_end(const char *start, const char *end) {
     return is_date && end - at > 3 && *at == ' ' && at[3] == ':' ? word_end(at + 1, end) : at;
 }
 
+static bool is_spreadsheet_error(const char *at, const char *end) {
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+    for (size_t i = 0; at < end && *at == '#' && i < G_N_ELEMENTS(errors); i++)
+        if (strncmp(at, errors[i], strlen(errors[i])) == 0)
+            return true;
+    return false;
+}
+
 static const char *skip_comment_sign(const char *at, const char *end) {
+    if (is_spreadsheet_error(at, end))
+        return at;
     if (end - at > 1 && at[0] == '/' && at[1] == '/')
         return at + 2;
     const char *start = at;

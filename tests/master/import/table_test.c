@@ -57,6 +57,7 @@ Test(table, what_is_broken_or_ambiguous_is_refused_at_its_line) {
          "run.csv:3: column 2 'x' is 'NaN', not a number; if that means no"},
         {"time x y z\n0 1 2 3\n1 nan nan nan\n", "run.csv:3: column 2 'x' is 'nan'"},
         {"time x y z\n0 1 2 3\n1 1 abc def\n", "run.csv:3: column 3 'y' is 'abc'"},
+        {"time,x,y,z\n0,1,2,3\n#REF!,1,2,3\n2,1,2,3\n", "run.csv:3: column 1 'time' is '#REF!'"},
         {"time,x,y,z\nn/a,1,2,3\n1,1,2,3\n", "run.csv:2: column 1 'time' is 'n/a', not a time"},
         {"time\tx\ty\tz\n0\t1\t2\t3\n1\t(1.5)\t2\t3\n", "run.csv:3: column 2 'x' is '(1.5)'"},
         {"time,x,y,z\n0,1,2,3\n1,1e200,2,3\n", "run.csv:3: column 2 'x' is '1e200', past the limit"},
@@ -86,6 +87,10 @@ Test(table, what_is_broken_or_ambiguous_is_refused_at_its_line) {
         const char *message = ship_refusal(cases[i][0], XYZ);
         assert_contains(message, cases[i][1]);
     }
+}
+
+Test(table, a_name_in_its_own_letter_case_wins) {
+    assert_point(moved(ship_loaded("t,T (m)\n1,7\n", "position: [T, ~, ~]"), 1, 0, 0, 0), 7, 0, 0, 0);
 }
 
 Test(table, a_line_past_the_limit_is_refused) {
