@@ -64,7 +64,7 @@ static void show_help(void) {
             if (length != strlen(command->name) || strncmp(key->command, command->name, length) != 0)
                 continue;
             const char *argument = key->command + length;
-            g_string_append_printf(keys, "  [%s]%s", key->name, strlen(argument) > 1 ? argument : "");
+            g_string_append_printf(keys, "  <%s>%s", key->name, strlen(argument) > 1 ? argument : "");
         }
         log_line("  %-18s%s%s", usage, command->summary, keys->str);
     }

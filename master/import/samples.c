@@ -6,6 +6,13 @@
 
 bracket samples_bracket(const samples *samples, double time) {
     size_t low = 0, high = samples->count;
+
+    /* Most tables have even steps, and then the row is found without a search. */
+    const double share = (time - samples_start(samples)) / (samples_end(samples) - samples_start(samples));
+    const size_t guess = share > 0 && share < 1 ? (size_t)(share * (double)(high - 1)) : 0;
+    if (guess > 0 && guess + 2 < high && samples_time(samples, guess - 1) <= time &&
+        time < samples_time(samples, guess + 2))
+        low = guess - 1, high = guess + 2;
     while (high - low > 1) {
         const size_t middle = low + (high - low) / 2;
         *(samples_time(samples, middle) <= time ? &low : &high) = middle;

@@ -94,6 +94,10 @@ chart chart_make(studio *studio, const meter *meter, area frame) {
     }
     chart.played_times = times;
 
+    /* A steady value must not have its rounding errors blown up to fill the chart. */
+    const double lacking = fmax(2 * pow(10, -meter->decimals) - (chart.high - chart.low), 0);
+    chart.low -= lacking / 2, chart.high += lacking / 2;
+
     const numerals *numerals = studio_numerals(studio);
     const figure low = figure_of(chart.low, meter->decimals), high = figure_of(chart.high, meter->decimals);
     const double gutter =

@@ -4,6 +4,7 @@
 #define HALF_BAR 7.2
 #define PADDING 1.5
 #define HEIGHT 6.9
+#define FOOT_Y (-2.6)
 #define BANDS 64
 #define TICKS 4
 #define USUAL_ASIDE_DEG 70
@@ -57,12 +58,13 @@ static bool load_legend(studio *studio, void **loaded, error *error) {
     mark_scale(marks, legend);
     mark_text(marks, title,
               (pen){-HALF_BAR, 1.95, fmin(1, 2 * HALF_BAR / title->width), INK_BRIGHT, ALIGN_LEFT});
-    mark_text(marks, studio_words(studio, "Highest now"), (pen){-HALF_BAR, -2.75, 1, INK_SOFT, ALIGN_LEFT});
-    mark_text(marks, legend->unit, (pen){HALF_BAR, -2.75, 1, INK_BRIGHT, ALIGN_RIGHT});
+    mark_text(marks, studio_words(studio, "Highest now"), (pen){-HALF_BAR, FOOT_Y, 1, INK_SOFT, ALIGN_LEFT});
     legend->backdrop = sketch_store(studio->sketch, marks);
     legend->place = studio_place(studio, given ? &given->place : NULL, keys->spot, USUAL_ASIDE_DEG,
                                  2 * (HALF_BAR + PADDING), HEIGHT);
-    sketch_reserve(studio->sketch, (sketch_room){.sheets = 2, .marks = wires->count + MARKS_NUMBER_LIMIT});
+    sketch_reserve(
+        studio->sketch,
+        (sketch_room){.sheets = 2, .marks = wires->count + MARKS_NUMBER_LIMIT + legend->unit->count});
     return true;
 }
 
@@ -78,13 +80,14 @@ static void draw_legend(void *loaded, sketch *sketch, double show_time) {
             mark_stroke(marks, x, 0.8, x, 1.25, 0.13, INK_BRIGHT);
         highest_n = fmax(highest_n, tension_n);
     }
-    const double right = HALF_BAR - legend->unit->width - 0.3;
-    if (isnan(highest_n))
-        mark_text(marks, legend->no_data, (pen){right, -2.75, 1, INK_ALERT, ALIGN_RIGHT});
-    else
-        mark_number(marks, legend->numerals,
-                    figure_of(highest_n / force_unit_newtons[wires->unit], legend->decimals).text,
-                    (pen){right, -2.75, 1.2, INK_BRIGHT, ALIGN_RIGHT});
+    if (isnan(highest_n)) {
+        mark_text(marks, legend->no_data, (pen){HALF_BAR, FOOT_Y, 1, INK_ALERT, ALIGN_RIGHT});
+        return;
+    }
+    const figure highest = figure_of(highest_n / force_unit_newtons[wires->unit], legend->decimals);
+    mark_number(marks, legend->numerals, highest.text,
+                (pen){HALF_BAR - legend->unit->width - 0.3, FOOT_Y, 1.2, INK_BRIGHT, ALIGN_RIGHT});
+    mark_text(marks, legend->unit, (pen){HALF_BAR, FOOT_Y, 1, INK_BRIGHT, ALIGN_RIGHT});
 }
 
 const annotation_kind legend_annotation = {load_legend, draw_legend};

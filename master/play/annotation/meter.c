@@ -5,7 +5,10 @@
 
 #define KNOT_M_S (1852.0 / 3600)
 #define HEEL_GUIDE_DEG 45
-#define SPEED_WINDOWS 1000 /* in a run, so that rounded positions do not make the speed flicker */
+
+/* Speed is taken over a short while either side, so that rounded positions do not make it flicker. */
+#define SPEED_REACH_SHARE 0.001 /* of the run */
+#define SPEED_REACH_LIMIT_S 0.5
 
 static double time_at(const meter *meter, double show_time) {
     (void)meter;
@@ -37,16 +40,17 @@ static double heading_at(const meter *meter, double show_time) {
 
 static double speed_at(const meter *meter, double show_time) {
     const samples *times = meter->times;
-    const double start = samples_start(times), end = samples_end(times),
-                 reach = (end - start) / SPEED_WINDOWS;
+    const double start = samples_start(times), end = samples_end(times);
     if (!(end > start))
         return 0;
     size_t index = samples_bracket(times, show_time).index;
     index -= index > 0 && (index + 1 == times->count || times->gap_after[index]);
     double from = samples_time(times, index), to = samples_time(times, index + 1);
-    if (to - from < reach && samples_coverage(times, from - reach) == DATA_PRESENT &&
-        samples_coverage(times, to + reach) == DATA_PRESENT)
-        from = fmax(from - reach, start), to = fmin(to + reach, end);
+    const double reach = fmin((end - start) * SPEED_REACH_SHARE, SPEED_REACH_LIMIT_S);
+    const double earlier = fmax(from - reach, start), later = fmin(to + reach, end);
+    if (to - from < reach && samples_coverage(times, earlier) == DATA_PRESENT &&
+        samples_coverage(times, later) == DATA_PRESENT)
+        from = earlier, to = later;
     const dvec3 run =
         dvec3_sub(body_pose_at(meter->body, to).position, body_pose_at(meter->body, from).position);
     return hypot(run.x, run.y) / (to - from) * meter->scale;
@@ -159,7 +163,7 @@ const meter *meter_make(studio *studio, const show_meter *keys, const body *body
     *meter = quantities[keys->quantity];
     if (keys->quantity == METER_TIME && !column_is_named(&keys->column)) {
         meter->low = cast->start, meter->high = cast->end > cast->start ? cast->end : 1e4;
-        meter->decimals = MIN(decimals_for(cast->end - cast->start), 3);
+        meter->decimals = CLAMP(decimals_for(cast->end - cast->start), 1, 3);
     } else if (!(meter->body = body ? body : meter_usual_body(cast))) {
         fail_at_key(error, keys, quantity, "there is no body to measure; add one to `bodies`");
         return NULL;
