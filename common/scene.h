@@ -31,7 +31,8 @@ typedef struct scene_node {
 
 enum {
     SCENE_UNLIT = 1,
-    SCENE_PAINTED = 2, /* the instance's colour replaces the model's colours and textures */
+    SCENE_PAINTED = 2,    /* the instance's colour replaces the model's colours and textures */
+    SCENE_SHADOWLESS = 4, /* casts no shadow. Nor does anything unlit or translucent */
 };
 
 typedef struct scene_instance {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "common/space.h"
 
 #define LEAF_TRIANGLES 512
 #define TOLERANCE_PER_SIZE (1.0f / 6000) /* so that a piece is used at about the size of a channel */
@@ -69,6 +70,23 @@ static void excerpt_free(excerpt *part) {
     free(part->indices), free(part->originals), free(part->positions);
 }
 
+/* Simplifying can fold a triangle over, and it would then be lit as if from behind. */
+static void unfold(const scene_vertex *vertices, uint32_t *indices, size_t count) {
+    for (uint32_t *corners = indices; corners < indices + count; corners += 3) {
+        dvec3 points[3], normal = {0};
+        for (int k = 0; k < 3; k++) {
+            const scene_vertex *vertex = &vertices[corners[k]];
+            points[k] = dvec3_from_floats(vertex->position);
+            normal = dvec3_add(normal, (dvec3){vertex->normal[0], vertex->normal[1], vertex->normal[2]});
+        }
+        if (dvec3_dot(normal, dvec3_cross(dvec3_sub(points[1], points[0]), dvec3_sub(points[2], points[0]))) <
+            0) {
+            const uint32_t first = corners[0];
+            corners[0] = corners[1], corners[1] = first;
+        }
+    }
+}
+
 /* Gives the node its own triangles, if that saves enough of them. */
 static bool coarsen(builder *builder, level *level, float tolerance_m, scene_node *node) {
     level->tried_m = tolerance_m;
@@ -87,6 +105,8 @@ static bool coarsen(builder *builder, level *level, float tolerance_m, scene_nod
         node->first_index = builder->indices->len;
         node->index_count = (uint32_t)count;
         g_array_append_vals(builder->indices, level->indices, (guint)count);
+        unfold(builder->source->vertices, &g_array_index(builder->indices, uint32_t, node->first_index),
+               count);
     }
     excerpt_free(&part);
     return kept;

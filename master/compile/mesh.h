@@ -5,7 +5,7 @@
 #include "master/import/model.h"
 
 /* Raise this whenever the same model would compile to other bytes, so that caches are not reused. */
-#define MESH_COMPILER_VERSION 1
+#define MESH_COMPILER_VERSION 2
 
 /* The last blob is a scene.Model. The same model always gives the same bytes. The caller clears the bundle.
  */

@@ -143,3 +143,39 @@ Test(meshes, a_body_hides_a_ghost_that_coincides_with_it) {
     easel->frame.camera.rotation = dquat_about((dvec3){0, 0, 1}, radians(20));
     assert_all(easel_paint(easel, 1), green);
 }
+
+/* The near half of a ball at 1 km, fine enough to be given coarser levels. */
+static void add_dome(easel *easel, double radius_m, uint32_t side, colour paint) {
+    g_autofree float(*positions)[3] = allocate((size_t)side * side, sizeof *positions);
+    g_autofree uint32_t *indices = allocate((size_t)side * side, 6 * sizeof *indices);
+    model_mesh mesh = {.vertex_count = (size_t)side * side,
+                       .positions = positions,
+                       .indices = indices,
+                       .colour = paint,
+                       .image = -1,
+                       .unlit = true};
+    for (uint32_t i = 0; i < side * side; i++) {
+        const uint32_t column = i % side, row = i / side;
+        dvec3_to_floats(
+            dvec3_scale(direction_at(120 + 120.0 * column / (side - 1), 120.0 * row / (side - 1) - 60),
+                        radius_m),
+            positions[i]);
+        const uint32_t corners[] = {i, i - 1, i - side, i - 1, i - side - 1, i - side};
+        for (int k = 0; column && row && k < 6; k++)
+            indices[mesh.index_count++] = corners[k];
+    }
+    easel_add_model(easel, &(model){.mesh_count = 1, .meshes = &mesh})->position[0] = 1000;
+}
+
+Test(meshes, coarser_levels_keep_curved_shells_five_centimetres_apart_at_a_kilometre) {
+    easel *easel = easel_open(960, 540);
+    add_dome(easel, 30, 190, red);
+    add_dome(easel, 30.05, 170, green);
+    const painting picture = easel_paint(easel, 1);
+    int outer = 0, inner = 0;
+    for (int i = 0; i < picture.width * picture.height; i++)
+        outer += picture.pixels[i].g > 128,
+            inner += picture.pixels[i].r > 0 && picture.pixels[i].g > 250 - picture.pixels[i].r;
+    cr_assert_gt(outer, 1000);
+    cr_assert_lt(inner, 4, "the inner shell shows in %d of %d pixels", inner, outer);
+}
