@@ -15,7 +15,7 @@ EMBED_TEXT(output_signal_text, "slave/room/signal.glsl");
 const char *const output_signal_glsl = output_signal_text;
 
 enum { READS_LAYER = 1, BLENDS = 2 }; /* they follow the background's */
-enum { VARIANTS = 1 << SHADER_FLAG_LIMIT };
+enum { VARIANTS = UINT8_MAX + 1 };
 enum { WORLD_FROM_ROOM, EYE, LAYER_FROM_RAY, SETTINGS };
 
 typedef struct corner {

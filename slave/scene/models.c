@@ -52,6 +52,7 @@ static gpu_model upload_model(const Scene__Model *message, const bundle *pack, b
         model.parts[i] = upload_part(message->parts[i], &model, pack, for_sieve);
         model.blended |= model.parts[i].alpha == SCENE__PART__ALPHA__BLENDED;
         const scene_node *root = model.parts[i].pieces.nodes;
+        model.size_m = glm_max(model.size_m, glm_vec3_distance((float *)root->low, (float *)root->high));
         for (int k = 0; k < 3; k++)
             model.centre[k] += (root->low[k] + root->high[k]) / (float)(2 * model.part_count);
     }

@@ -10,7 +10,7 @@ typedef struct gpu_part {
     bool unlit;
     pieces pieces;
 
-    /* Only for the sieve, which refills `index_buffer` before each call. */
+    /* Only for the sieve, and then `index_buffer` is refilled before each call. */
     vec3 *positions;
     uint32_t *indices;
 } gpu_part;
@@ -21,6 +21,7 @@ typedef struct gpu_model {
     size_t part_count, texture_count;
     bool blended; /* in some part */
     vec3 centre;
+    float size_m; /* across its largest part */
 } gpu_model;
 
 typedef struct gpu_models {

@@ -15,6 +15,11 @@ bool pass_slab_meets(int slab, float nearest_m, float farthest_m) {
 }
 
 void pass_enter_slab(pass *pass, int slab, mat4 clip_from_ray) {
+    if (pass->depth_only) {
+        glDepthRangef(0, 1);
+        lens_clip_from_ray(&pass->lens, pass->depths_m[0], pass->depths_m[1], clip_from_ray);
+        return;
+    }
     glDepthRangef((float)slab / PASS_SLABS, (float)(slab + 1) / PASS_SLABS);
     lens_clip_from_ray(&pass->lens, slabs[slab].near_m, slabs[slab].far_m, clip_from_ray);
 }

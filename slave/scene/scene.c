@@ -7,6 +7,7 @@
 #include "common/memory.h"
 #include "slave/scene/lines.h"
 #include "slave/scene/meshes.h"
+#include "slave/scene/shadows.h"
 #include "slave/scene/sheets.h"
 
 #define DECODED_STATE_LIMIT (16 * FRAME_STATE_LIMIT)
@@ -17,6 +18,7 @@ struct scene {
     meshes *meshes;
     lines lines;
     sheets sheets;
+    shadows shadows;
     arena arena;
     frame frame;
     pass pass;
@@ -52,6 +54,7 @@ void scene_destroy(scene *scene) {
     if (!scene)
         return;
     arena_free(&scene->arena);
+    shadows_clear(&scene->shadows);
     sheets_clear(&scene->sheets);
     lines_clear(&scene->lines);
     meshes_destroy(scene->meshes);
@@ -98,5 +101,9 @@ bool scene_begin(scene *scene, const frame *frame, output_client *client, error 
     scene->pass.state =
         arena_decode(&scene->arena, &scene__state__descriptor, frame->state, frame->state_size);
     *client = (output_client){scene, look, background_flags, draw_layer};
-    return catalogue_accepts(&scene->catalogue, scene->pass.state, error);
+    if (!catalogue_accepts(&scene->catalogue, scene->pass.state, error))
+        return false;
+    scene->pass.instances = (const scene_instance *)scene->pass.state->instances.data;
+    scene->pass.instance_count = scene->pass.state->instances.len / sizeof(scene_instance);
+    return shadows_draw(&scene->shadows, scene->meshes, &scene->pass, error);
 }

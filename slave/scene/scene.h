@@ -17,5 +17,6 @@ bool scene_should_sift(void);
 scene *scene_create(const bundle *pack, bool sift, error *error);
 void scene_destroy(scene *scene);
 
-/* Gives the calls that draw one frame. They last until the next call. */
+/* Draws what all of a frame's tiles share, and gives the calls that draw the rest. They last until the next
+ * call. */
 bool scene_begin(scene *scene, const frame *frame, output_client *client, error *error);

@@ -14,6 +14,7 @@
 
 struct sieve {
     int width, height, columns, rows;
+    bool empty;      /* nothing is added yet, and the arrays are stale */
     size_t capacity; /* in cells */
     float *texels;   /* the nearest occluder's, in rows of whole cells */
     float *cells;    /* the least of their texels' */
@@ -49,7 +50,7 @@ void sieve_begin(sieve *sieve, int width, int height) {
         sieve->texels = reallocate(sieve->texels, cells, CELL * CELL * sizeof(float));
         sieve->cells = reallocate(sieve->cells, cells, sizeof(float));
     }
-    memset(sieve->texels, 0, cells * CELL * CELL * sizeof(float));
+    sieve->empty = true;
 }
 
 /* Returns false if it lies outside the image. */
@@ -146,6 +147,9 @@ static void fill(sieve *sieve, const projected *triangle, const outline *outline
 }
 
 void sieve_add(sieve *sieve, const sieve_triangles *triangles) {
+    if (sieve->empty)
+        memset(sieve->texels, 0, (size_t)sieve->columns * (size_t)sieve->rows * CELL * CELL * sizeof(float));
+    sieve->empty = false;
     for (size_t first = 0; first + 3 <= triangles->index_count; first += 3) {
         projected triangle;
         outline outline;
@@ -156,7 +160,7 @@ void sieve_add(sieve *sieve, const sieve_triangles *triangles) {
 
 void sieve_settle(sieve *sieve) {
     const size_t columns = (size_t)sieve->columns, stride = columns * CELL;
-    for (size_t row = 0; row < (size_t)sieve->rows; row++) {
+    for (size_t row = 0; !sieve->empty && row < (size_t)sieve->rows; row++) {
         float *least = sieve->texels + row * CELL * stride;
         for (size_t line = 1; line < CELL && row * CELL + line < (size_t)sieve->height; line++)
             for (size_t x = 0; x < stride; x++)
@@ -206,7 +210,7 @@ size_t sieve_sift(const sieve *sieve, const sieve_triangles *triangles, uint32_t
     size_t count = 0;
     for (size_t first = 0; first + 3 <= triangles->index_count; first += 3) {
         projected triangle;
-        if (project(sieve, triangles, first, &triangle) && may_show(sieve, &triangle)) {
+        if (project(sieve, triangles, first, &triangle) && (sieve->empty || may_show(sieve, &triangle))) {
             memcpy(kept + count, triangles->indices + first, 3 * sizeof *kept);
             count += 3;
         }

@@ -179,3 +179,51 @@ Test(meshes, coarser_levels_keep_curved_shells_five_centimetres_apart_at_a_kilom
     cr_assert_gt(outer, 1000);
     cr_assert_lt(inner, 4, "the inner shell shows in %d of %d pixels", inner, outer);
 }
+
+Test(meshes, instances_of_one_model_each_keep_their_place_and_colour) {
+    easel *easel = easel_open(240, 135);
+    const float span[] = {-0.4f, 0.4f};
+    scene_instance *instances = easel_add_board(easel, 0, span, span, white, SCENE_UNLIT);
+    const scene_instance model = *instances;
+    easel->state.instances.len = 9 * sizeof model;
+    for (int i = 0; i < 9; i++) {
+        instances[i] = model;
+        instances[i].position[0] = i % 2 ? 20 : 40,
+        instances[i].position[1] = (float)(i - 4) * (i % 2 ? 1.5f : 3);
+        instances[i].colour = (colour){(uint8_t)(25 * i), 200, 0, 255};
+        instances[i].flags |= i == 4 ? 0 : SCENE_PAINTED;
+    }
+    for (int i = 0; i < 18; i++) {
+        easel->sift = i >= 9;
+        const scene_instance *instance = &instances[i % 9];
+        const colour seen = easel_colour_at(easel, dvec3_from_floats(instance->position));
+        cr_assert_leq(colour_difference(seen, i % 9 == 4 ? white : instance->colour), 1, "instance %d", i);
+    }
+}
+
+Test(meshes, a_shadow_falls_where_the_suns_rays_put_it) {
+    easel *easel = easel_open(480, 270);
+    easel_add_triangles(easel, (const float[][3]){{-9000, -9000, -6}, {-9000, 9000, -6}, {9000, 0, -6}}, 3,
+                        white, 0);
+    /* The sun is towards (-0.64, 0.48, 0.6), so from 3 m up a shadow lies (3.2, -2.4) further on. */
+    scene_instance *roof =
+        easel_add_triangles(easel, (const float[][3]){{10, 3, -3}, {10, 6, -3}, {13, 3, -3}}, 3, red, 0);
+    const colour sunny = easel_colour_at(easel, (dvec3){14, 1.4, -6});
+
+    Scene__Vector centre = SCENE__VECTOR__INIT;
+    centre.x = 12, centre.z = -5;
+    Scene__Shadows shadows = SCENE__SHADOWS__INIT;
+    shadows.centre = &centre, shadows.radius_m = 40;
+    easel->state.shadows = &shadows;
+    static const struct {
+        double x, y;
+        bool shaded;
+    } probes[] = {{14, 1.4, true},   {13.45, 1.4, true}, {12.95, 1.4, false}, {14, 0.75, true},
+                  {14, 0.45, false}, {30, -9, false},    {120, 0, false}};
+    for (size_t i = 0; i < COUNT_OF(probes); i++) {
+        const int darker = sunny.g - easel_colour_at(easel, (dvec3){probes[i].x, probes[i].y, -6}).g;
+        cr_assert(probes[i].shaded ? darker > 50 : darker < 10, "probe %zu is darker by %d", i, darker);
+    }
+    roof->flags = SCENE_SHADOWLESS;
+    cr_assert_leq(colour_difference(easel_colour_at(easel, (dvec3){14, 1.4, -6}), sunny), 1);
+}
