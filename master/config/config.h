@@ -17,7 +17,7 @@
 #define CONFIG_NESTING_LIMIT 32
 #define CONFIG_ANCHOR_LIMIT 1000
 #define CONFIG_VALUE_LIMIT 2000000 /* with aliases expanded */
-#define CONFIG_KEY_LIMIT 32        /* in one section */
+#define CONFIG_KEY_LIMIT 48        /* in one section */
 #define CONFIG_NUMBER_LIMIT 1e15   /* in size, where a key has no range of its own */
 
 /* The first member of every struct that a section fills. Fields that are not given keep their defaults. */

@@ -57,6 +57,24 @@ series *series_read(const recording *recording, const config_column *column, err
     return series;
 }
 
+series *series_read_as(const recording *recording, const config_column *column, quantity quantity,
+                       error *error) {
+    extract extract;
+    const unit *unit = recording_read(recording, column, 1, &extract, error)
+                           ? recording_unit(recording, extract.headings[1], quantity, error)
+                           : NULL;
+    for (size_t i = 0; unit && i < extract.samples.count; i++)
+        samples_row(&extract.samples, i)[1] = unit_apply(unit, samples_row(&extract.samples, i)[1]);
+    series *series = unit ? series_from(recording, &extract) : NULL;
+    if (series) {
+        g_free(series->unit);
+        series->unit = g_strdup(quantity == QUANTITY_ANGLE ? "rad" : "m");
+        series->turn = quantity == QUANTITY_ANGLE ? 2 * M_PI : 0;
+    }
+    extract_clear(&extract);
+    return series;
+}
+
 void series_free(series *series) {
     if (!series)
         return;
@@ -72,4 +90,13 @@ double series_at(const series *series, double seconds) {
     if (series->turn > 0 && fabs(step) > series->turn / 2)
         at.fraction = round(at.fraction);
     return samples_mix(&series->samples, at, 1);
+}
+
+double series_held(const series *series, double seconds) {
+    return series_value(series, samples_bracket(&series->samples, seconds).index);
+}
+
+series_rows series_between(const series *series, double from, double to) {
+    return (series_rows){samples_bracket(&series->samples, fmin(from, to)).index,
+                         samples_bracket(&series->samples, fmax(from, to)).index};
 }
