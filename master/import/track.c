@@ -106,7 +106,8 @@ static track *convert(track_plan *plan, error *error) {
         .has_position = slots[ROLE_X] || slots[ROLE_Y] || slots[ROLE_Z] || slots[ROLE_LATITUDE],
         .has_rotation = plan->order || slots[ROLE_QW],
         .has_dates = plan->extract.has_dates,
-        .is_geographic = is_geographic(plan)};
+        .is_geographic = is_geographic(plan),
+        .has_heading = slots[ROLE_HEADING]};
 
     geodesy *geodesy = NULL;
     size_t row = 0;
@@ -142,6 +143,14 @@ pose track_sample(const track *track, size_t index) {
     G_STATIC_ASSERT(sizeof pose == (TRACK_WIDTH - 1) * sizeof(double));
     memcpy(&pose, samples_row(&track->samples, index) + 1, sizeof pose);
     return pose;
+}
+
+void track_turn(track *track, double angle_rad) {
+    for (size_t i = 0; angle_rad != 0 && i < track->samples.count; i++) {
+        pose pose = track_sample(track, i);
+        pose.rotation = dquat_mul(yaw_by(angle_rad), pose.rotation);
+        memcpy(samples_row(&track->samples, i) + 1, &pose, sizeof pose);
+    }
 }
 
 pose track_pose_at(const track *track, double seconds) {

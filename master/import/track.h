@@ -11,12 +11,16 @@ typedef struct track {
     samples samples; /* time, x, y, z, then the rotation's w, x, y, z */
     bool has_position, has_rotation, has_dates;
     bool is_geographic; /* +X is east and +Y north */
+    bool has_heading;   /* from +X, unless it is geographic */
     char *account;      /* how the files were understood, as lines of "topic: text" */
 } track;
 
 /* Returns NULL and fills `error` with file, line and remedy. Doubts become the intake's warnings. */
 track *track_read(const recording *recording, error *error);
 void track_free(track *track);
+
+/* Adds a yaw to every rotation, and leaves the positions. Only while the show loads. */
+void track_turn(track *track, double angle_rad);
 
 pose track_sample(const track *track, size_t index);
 

@@ -30,6 +30,12 @@ static void audit_size(const body *body, intake *intake) {
         warn_at_key(intake, body->keys, model,
                     "%s is %s%.4g m long; if that is not its size, set the model's `units` or `scale`",
                     name.text, length < 1 ? "only " : "", length);
+    else if (body->track && length < SHORTEST_HULL_M * body->keys->motion->froude &&
+             !key_given(body->keys, scale))
+        warn_at_key(intake, body->keys, model,
+                    "%s is %.4g m long, while `froude` enlarges its motion %g times; if the model is of the "
+                    "tank's size too, add `scale: %g` to the body",
+                    name.text, length, body->keys->motion->froude, body->keys->motion->froude);
     else if (size.y > 2.5 * size.x && size.y > 2.5 * size.z && !key_given(body->keys, forward))
         warn_at_key(
             intake, body->keys, model,
@@ -41,8 +47,9 @@ static void audit_pivot(const cast *cast, const body *body, intake *intake) {
     if (!body->track || !body->track->has_rotation)
         return;
     const dvec3 size = size_of(body), middle = body_middle(body);
-    const bool is_outside =
-        fabs(middle.x) > 0.6 * size.x || fabs(middle.y) > 0.6 * fmax(size.y, 0.1 * size.x);
+    const bool is_outside = fabs(middle.x) > 0.6 * size.x ||
+                            fabs(middle.y) > 0.6 * fmax(size.y, 0.1 * size.x) ||
+                            fabs(middle.z) > fmax(size.z, 0.5 * size.x);
     const bool is_at_end = size.x > 2 * size.y && fabs(middle.x) > (0.5 - END_SHARE) * size.x;
     if (is_outside || is_at_end)
         warn_at_key(
@@ -50,7 +57,7 @@ static void audit_pivot(const cast *cast, const body *body, intake *intake) {
             "the pivot of %s is %s, %.4g m from its middle; set `pivot` to the model's point that the motion "
             "describes, which is usually the centre of gravity",
             quoted(body->keys->name).text, is_outside ? "outside the hull" : "at one end of the hull",
-            hypot(middle.x, middle.y));
+            dvec3_length(middle));
 
     const double turned_deg = degrees(2 * acos(fmin(fabs(track_sample(body->track, 0).rotation.w), 1)));
     if (recording_format(body->recording)->starts_in_place && !key_given(body->keys, pivot) && turned_deg > 5)
@@ -64,11 +71,11 @@ static void audit_pivot(const cast *cast, const body *body, intake *intake) {
 static void audit_flotation(const cast *cast, const body *body, intake *intake) {
     const double clearance = body_lowest_z(body, cast->start) - cast->show->sea->level;
     if (clearance > -0.005 * size_of(body).z)
-        warn_at_key(
-            intake, body->keys, position,
-            "%s starts in the air, with its lowest point %.3g m above the sea; set the sea's `level`, or the "
-            "body's `pivot` or `position`",
-            quoted(body->keys->name).text, fmax(clearance, 0));
+        warn_at_key(intake, body->keys, position,
+                    "%s starts in the air, with its lowest point %s the sea; set the sea's `level`, or the "
+                    "body's `pivot` or `position`",
+                    quoted(body->keys->name).text,
+                    clearance > 0 ? phrase_of("%.3g m above", clearance).text : "just touching");
 }
 
 /* Bodies that never play together usually have clocks with different zeroes. */
@@ -90,10 +97,22 @@ static void audit_span(const cast *cast, const body *body, intake *intake) {
         }
 }
 
+/* A readout's heading counts from the show's north, and must be the one in the file. */
+static void audit_north(const cast *cast, const body *body, intake *intake) {
+    const dvec3 north =
+        dquat_rotate(body->placement.rotation, body->track->is_geographic ? (dvec3){0, 1, 0} : cast->north);
+    const double off_deg = degrees(atan2(dvec3_cross(north, cast->north).z, dvec3_dot(north, cast->north)));
+    if ((body->track->is_geographic || body->track->has_heading) && !body->parent && fabs(off_deg) > 0.01)
+        warn_at_key(intake, body->keys, motion,
+                    "north in the motion of %s is %.4g° from the show's, so its heading will read wrongly; "
+                    "remove the show's `north`, or the yaw in the body's `attitude`",
+                    quoted(body->keys->name).text, fabs(off_deg));
+}
+
 void audit_bodies(const cast *cast, intake *intake) {
     for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
         if (body->track)
-            audit_span(cast, body, intake);
+            audit_span(cast, body, intake), audit_north(cast, body, intake);
         if (!is_vessel(cast, body))
             continue;
         audit_size(body, intake);
@@ -118,7 +137,8 @@ static bool ever_sees_a_body(const cast *cast, const camera *camera, const rig *
 }
 
 void audit_cameras(const cast *cast, const camera *cameras, size_t count, const rig *rig, intake *intake) {
-    if (cast->has_motion && cameras->keys && !cameras->body && !ever_sees_a_body(cast, cameras, rig))
+    if (cast->has_motion && cast->count && cameras->keys && !cameras->body &&
+        !ever_sees_a_body(cast, cameras, rig))
         warn_at_key(intake, cameras->keys, position,
                     "every body is off the screen of camera %s for the whole show; remove its `position` and "
                     "`attitude` to have them framed",

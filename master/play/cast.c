@@ -34,12 +34,21 @@ void cast_extend(cast *cast, const samples *samples) {
 
 static void find_span(cast *cast) {
     for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
-        if (!body->track)
-            continue;
-        cast_extend(cast, &body->track->samples);
-        if (body->track->is_geographic)
-            cast->north = (dvec3){0, 1, 0};
+        if (body->track)
+            cast_extend(cast, &body->track->samples);
     }
+}
+
+/* The show has one north, which is known only once every track is read. */
+static void find_north(cast *cast) {
+    static const dvec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}};
+    bool is_geographic = false;
+    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+        is_geographic |= body->track && body->track->is_geographic;
+    cast->north = axes[key_given(cast->show, north) ? cast->show->north : is_geographic];
+    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+        if (body->track && body->track->has_heading && !body->track->is_geographic && !body->parent)
+            track_turn(body->track, atan2(cast->north.y, cast->north.x));
 }
 
 static bool starts_in_place(const body *body) {
@@ -70,8 +79,7 @@ static void place(body *body) {
     const show_body *keys = body->keys;
     body->pivot = model_facts_point(&body->facts, keys->pivot);
     if (starts_in_place(body) && !key_given(keys, pivot))
-        body->pivot =
-            dvec3_scale(track_sample(body->track, 0).position, body->settings.scale / keys->motion->froude);
+        body->pivot = track_sample(body->track, 0).position;
     body->low = dvec3_sub(body->facts.low, body->pivot);
     body->high = dvec3_sub(body->facts.high, body->pivot);
 
@@ -83,10 +91,8 @@ static void place(body *body) {
 }
 
 bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake, error *error) {
-    *cast = (struct cast){.show = show,
-                          .count = show->bodies.count,
-                          .bodies = allocate(show->bodies.count, sizeof(body)),
-                          .north = {1, 0, 0}};
+    *cast = (struct cast){
+        .show = show, .count = show->bodies.count, .bodies = allocate(show->bodies.count, sizeof(body))};
     intake->has_origin = key_given(show, origin_deg);
     memcpy(intake->origin_deg, show->origin_deg, sizeof intake->origin_deg);
     for (size_t i = 0; i < cast->count; i++)
@@ -100,6 +106,7 @@ bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake,
     }
     zero_dates(cast, intake);
     find_span(cast);
+    find_north(cast);
     return true;
 }
 

@@ -26,7 +26,7 @@ typedef struct cast {
     body *bodies; /* in the show's order */
     bool has_motion;
     double start, end; /* the earliest and latest sample; both 0 with no motion */
-    dvec3 north;       /* +Y if any motion is geographic, else +X */
+    dvec3 north;       /* the show's; without that +Y if any motion is geographic, else +X */
 } cast;
 
 /* Adds the models to `pack`, or only measures them if that is NULL. The show must outlast the cast, and the

@@ -105,11 +105,9 @@ static const samples *whole_span(studio *studio) {
 }
 
 static void state_north(const studio *studio, meter *meter) {
-    static const dvec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}};
-    static const char *const remarks[] = {"north is +X", "north is +Y", "north is −X", "north is −Y"};
-    const int axis = key_given(studio->show, north) ? studio->show->north : studio->cast->north.y > 0;
-    meter->north = axes[axis];
-    meter->remark = remarks[axis];
+    static const char *const remarks[2][2] = {{"north is +X", "north is −X"}, {"north is +Y", "north is −Y"}};
+    meter->north = studio->cast->north;
+    meter->remark = remarks[meter->north.y != 0][meter->north.x + meter->north.y < 0];
 }
 
 static bool read_column(studio *studio, const show_meter *keys, meter *meter, error *error) {
