@@ -98,10 +98,9 @@ static bool trace(const projected *triangle, double least_area, outline *to) {
     for (int i = 0; i < 3; i++) {
         const dvec3 edge = volume > 0 ? edges[i] : dvec3_scale(edges[i], -1);
         const double across = edge.x != 0 ? edge.x : 1e-30, per_across = -1 / across;
-        double *limited = across > 0 ? to->left[i] : to->right[i],
-               *open = across > 0 ? to->right[i] : to->left[i];
-        limited[0] = edge.y * per_across, limited[1] = edge.z * per_across;
-        open[0] = 0, open[1] = across > 0 ? INFINITY : -INFINITY;
+        const double slope = edge.y * per_across, offset = edge.z * per_across;
+        to->left[i][0] = across > 0 ? slope : 0, to->left[i][1] = across > 0 ? offset : -INFINITY;
+        to->right[i][0] = across > 0 ? 0 : slope, to->right[i][1] = across > 0 ? INFINITY : offset;
     }
     const dvec3 plane = dvec3_scale(dvec3_add(edges[0], dvec3_add(edges[1], edges[2])), 1 / volume);
     to->per_x = plane.x, to->per_y = plane.y, to->at_origin = plane.z;

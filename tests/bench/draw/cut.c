@@ -17,9 +17,9 @@ static void cut_tree(blob *tree, cut cut) {
 }
 
 scene *scene_cut(const bundle *pack, cut cut, error *error) {
-    bundle copy = {0};
-    for (const blob *from = pack->blobs; from < pack->blobs + pack->count; from++)
-        bundle_add_blob(&copy, (blob){from->id, duplicate(from->data, from->size), from->size});
+    bundle copy = {duplicate(pack->blobs, pack->count * sizeof(blob)), pack->count};
+    for (blob *each = copy.blobs; each < copy.blobs + copy.count; each++)
+        each->data = duplicate(each->data, each->size);
     catalogue catalogue;
     const bool read = catalogue_read(&catalogue, pack, error);
     for (size_t i = 0; read && cut != CUT_LEVELS && i < catalogue.index->n_models; i++)
