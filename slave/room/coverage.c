@@ -81,6 +81,13 @@ void coverage_add(coverage *coverage, cells cells) {
         coverage->rows[row] |= columns;
 }
 
+int coverage_count(const coverage *coverage) {
+    int count = 0;
+    for (int row = 0; row < COVERAGE_CELLS; row++)
+        count += __builtin_popcountll(coverage->rows[row]);
+    return count;
+}
+
 bool coverage_touches(const coverage *coverage, cells cells) {
     const uint64_t columns = columns_of(cells);
     for (int row = cells.from[1]; row < cells.to[1]; row++)

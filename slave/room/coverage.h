@@ -26,6 +26,7 @@ cells cells_around_box(vec3 centre, mat3 half_sides);
 bool cells_empty(cells cells);
 
 void coverage_add(coverage *coverage, cells cells);
+int coverage_count(const coverage *coverage);
 bool coverage_touches(const coverage *coverage, cells cells);
 bool coverage_holds(const coverage *coverage, cells cells);
 

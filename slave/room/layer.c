@@ -2,7 +2,7 @@
 
 #define WHOLE_CLEAR_GAIN                                                                                     \
     8                /* clearing everything is this much faster, texel for texel, than clearing a part */
-#define STRIP_ROWS 8 /* of cells that are cleared and resolved together, since each call has a fixed cost */
+#define STRIP_ROWS 4 /* of cells that are cleared and resolved together, since each call has a fixed cost */
 
 static GLuint attach_renderbuffer(const layer *layer, GLenum attachment, GLenum format, int samples) {
     GLuint renderbuffer;
@@ -53,11 +53,11 @@ void layer_clear(layer *layer) {
     *layer = (struct layer){0};
 }
 
-static coverage in_strips(const coverage *needed) {
+static coverage in_strips(const coverage *covered) {
     coverage strips = {0};
     for (int row = 0; row < COVERAGE_CELLS; row++)
         for (int i = 0; i < STRIP_ROWS; i++)
-            strips.rows[row] |= needed->rows[row / STRIP_ROWS * STRIP_ROWS + i];
+            strips.rows[row] |= covered->rows[row / STRIP_ROWS * STRIP_ROWS + i];
     return strips;
 }
 
@@ -74,20 +74,24 @@ static texels texels_of(cells cells, const int size[2]) {
     return texels;
 }
 
-void layer_begin(layer *layer, const int size[2], const coverage *needed) {
-    glBindFramebuffer(GL_FRAMEBUFFER, layer->drawn);
+void layer_wipe(layer *layer, const int size[2]) {
+    glBindFramebuffer(GL_FRAMEBUFFER, layer->settled);
     glViewport(0, 0, size[0], size[1]);
     glClearColor(0, 0, 0, 0);
     glDepthMask(GL_TRUE);
-    int count = 0;
-    for (int row = 0; row < COVERAGE_CELLS; row++)
-        count += __builtin_popcountll(needed->rows[row]);
-    if (count > COVERAGE_CELLS * COVERAGE_CELLS / WHOLE_CLEAR_GAIN) {
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void layer_begin(layer *layer, const int size[2], const coverage *covered) {
+    if (layer->drawn == layer->settled)
+        return;
+    glBindFramebuffer(GL_FRAMEBUFFER, layer->drawn);
+    if (coverage_count(covered) > COVERAGE_CELLS * COVERAGE_CELLS / WHOLE_CLEAR_GAIN) {
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         return;
     }
     glEnable(GL_SCISSOR_TEST);
-    coverage left = in_strips(needed);
+    coverage left = in_strips(covered);
     for (cells next; !cells_empty(next = coverage_take(&left));) {
         const texels part = texels_of(next, size);
         glScissor(part.from[0], part.from[1], part.to[0] - part.from[0], part.to[1] - part.from[1]);
@@ -96,17 +100,18 @@ void layer_begin(layer *layer, const int size[2], const coverage *needed) {
     glDisable(GL_SCISSOR_TEST);
 }
 
-void layer_end(layer *layer, const int size[2], const coverage *needed) {
+void layer_end(layer *layer, const int size[2], const coverage *covered) {
     /* A tiling GPU need not write back what is invalidated. */
     glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, (GLenum[]){GL_DEPTH_ATTACHMENT});
     if (layer->drawn == layer->settled)
         return;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, layer->settled);
-    coverage left = in_strips(needed);
+    coverage left = in_strips(covered);
     for (cells next; !cells_empty(next = coverage_take(&left));) {
         const texels part = texels_of(next, size);
         glBlitFramebuffer(part.from[0], part.from[1], part.to[0], part.to[1], part.from[0], part.from[1],
                           part.to[0], part.to[1], GL_COLOR_BUFFER_BIT, GL_NEAREST);
     }
     glInvalidateFramebuffer(GL_READ_FRAMEBUFFER, 1, (GLenum[]){GL_COLOR_ATTACHMENT0});
+    glBindFramebuffer(GL_FRAMEBUFFER, layer->settled);
 }

@@ -17,7 +17,11 @@ typedef struct layer {
 bool layer_make(layer *layer, int width, int height, int samples, error *error);
 void layer_clear(layer *layer);
 
-/* Draw between these two, with the same arguments. The image, of `size` texels, lies in the layer's bottom
- * left corner. Afterwards the texture is right within `needed`, and undefined elsewhere. */
-void layer_begin(layer *layer, const int size[2], const coverage *needed);
-void layer_end(layer *layer, const int size[2], const coverage *needed);
+/* Makes the texture transparent, and binds it for drawing an image of `size` texels in its bottom left
+ * corner. */
+void layer_wipe(layer *layer, const int size[2]);
+
+/* After a wipe, draw with depth and antialiasing between these two, and only within `covered`. Afterwards the
+ * texture is bound again. */
+void layer_begin(layer *layer, const int size[2], const coverage *covered);
+void layer_end(layer *layer, const int size[2], const coverage *covered);

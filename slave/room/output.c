@@ -95,11 +95,9 @@ void output_destroy(output *output) {
     free(output->variants), free(output->sorted), free(output);
 }
 
-/* Picks the cheapest variant for each triangle. Returns the cells of the layer that they will read. */
-static coverage classify(output *output, const tile *tile, const lens *lens, const output_client *client) {
-    coverage covered = {0}, needed = {0};
-    client->look(client->user, lens, &covered);
-
+/* Picks the cheapest variant for each triangle. */
+static void classify(output *output, const tile *tile, const lens *lens,
+                     const coverage covered[OUTPUT_STAGES], const output_client *client) {
     mat3 image_from_ray;
     lens_image_from_ray(lens, image_from_ray);
     for (size_t i = 0; i < tile->vertex_count; i++) {
@@ -118,13 +116,11 @@ static coverage classify(output *output, const tile *tile, const lens *lens, con
             glm_vec3_copy(corner->in_image, points[k]);
         }
         const cells read = cells_around(points, 3, texel);
-        if (coverage_touches(&covered, read)) {
+        if (coverage_touches(&covered[OUTPUT_WORLD], read) ||
+            coverage_touches(&covered[OUTPUT_OVERLAY], read))
             variant |= (unsigned)READS_LAYER << output->own_flags_shift;
-            coverage_add(&needed, read);
-        }
         output->variants[i] = (uint8_t)variant;
     }
-    return needed;
 }
 
 /* Uploads the triangles in order of variant. Variant v runs from starts[v] to starts[v + 1]. */
@@ -183,21 +179,34 @@ static bool compose(output *output, size_t index, lens *lens, const frame *frame
     return true;
 }
 
+static bool draw_layer(layer *layer, const tile *tile, const coverage covered[OUTPUT_STAGES],
+                       const output_client *client, error *error) {
+    const bool world = coverage_count(&covered[OUTPUT_WORLD]),
+               overlay = coverage_count(&covered[OUTPUT_OVERLAY]);
+    if (!world && !overlay)
+        return true;
+    const int size[] = {tile->width, tile->height};
+    layer_wipe(layer, size);
+    if (world) {
+        layer_begin(layer, size, &covered[OUTPUT_WORLD]);
+        if (!client->draw(client->user, OUTPUT_WORLD, error))
+            return false;
+        layer_end(layer, size, &covered[OUTPUT_WORLD]);
+    }
+    return !overlay || client->draw(client->user, OUTPUT_OVERLAY, error);
+}
+
 bool output_draw(output *output, const frame *frame, const canvas *canvas, const output_client *client,
                  error *error) {
     glDisable(GL_DITHER);
     for (size_t i = 0; i < output->view.count; i++) {
         const tile *tile = &output->view.tiles[i];
         lens lens = tiles_fit(&output->view, tile, frame, output->rays);
-        const coverage needed = classify(output, tile, &lens, client);
-        if (coverage_touches(&needed, (cells){.to = {COVERAGE_CELLS, COVERAGE_CELLS}})) {
-            const int size[] = {tile->width, tile->height};
-            layer_begin(&output->layer, size, &needed);
-            if (!client->draw(client->user, error))
-                return false;
-            layer_end(&output->layer, size, &needed);
-        }
-        if (!compose(output, i, &lens, frame, canvas, error))
+        coverage covered[OUTPUT_STAGES] = {0};
+        client->look(client->user, &lens, covered);
+        classify(output, tile, &lens, covered, client);
+        if (!draw_layer(&output->layer, tile, covered, client, error) ||
+            !compose(output, i, &lens, frame, canvas, error))
             return false;
     }
     return true;

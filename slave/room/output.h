@@ -7,18 +7,25 @@
 #include "slave/room/painter.h"
 #include "slave/room/shader.h"
 
+typedef enum output_stage {
+    OUTPUT_WORLD,   /* drawn into a cleared framebuffer, with depth and antialiasing */
+    OUTPUT_OVERLAY, /* drawn over that with neither, which is far cheaper */
+    OUTPUT_STAGES,
+} output_stage;
+
 /* For each tile the calls come in this order. */
 typedef struct output_client {
     void *user;
 
-    /* Readies the background's uniform blocks, and marks where draw() would draw unless `covered` is NULL. */
-    void (*look)(void *user, const lens *lens, coverage *covered);
+    /* Readies the background's uniform blocks. Unless `covered` is NULL, marks where each stage would draw.
+     */
+    void (*look)(void *user, const lens *lens, coverage covered[OUTPUT_STAGES]);
 
     /* The background's flags that a ray needs. A triangle gets the union of its corners' flags. */
     unsigned (*background_flags)(void *user, vec3 ray);
 
-    /* Draws into a cleared framebuffer with depth. Not called when nothing is covered. */
-    bool (*draw)(void *user, error *error);
+    /* Called for each stage that covers anything. */
+    bool (*draw)(void *user, output_stage stage, error *error);
 } output_client;
 
 /* GLSL that defines `vec3 signal_for(vec3 light, float gain)`: the last step before the projector. */

@@ -56,7 +56,7 @@ void add_waves(inout patch_of_sea sea, float group, vec4 phase) {
 
     vec4 sharp = clamp(1.25 - number * sea.pixel, 0.0, 1.0);
     vec4 cycles = (heading_x * number) * sea.at.x + (heading_y * number) * sea.at.y + phase;
-    sea.wave = ripple(cycles + 7.0 * (sea.wave.wzyx + sea.wave.yxwz)) * sharp;
+    sea.wave = ripple(cycles + 4.6 * (sea.wave.wzyx + sea.wave.yxwz)) * sharp;
     sea.slope_x += sea.wave * heading_x;
     sea.slope_y += sea.wave * heading_y;
     sea.resolved += sharp.y;

@@ -63,7 +63,7 @@ void scene_destroy(scene *scene) {
     free(scene);
 }
 
-static void look(void *user, const lens *lens, coverage *covered) {
+static void look(void *user, const lens *lens, coverage covered[OUTPUT_STAGES]) {
     scene *scene = user;
     pass *pass = &scene->pass;
     pass->lens = *lens;
@@ -71,9 +71,9 @@ static void look(void *user, const lens *lens, coverage *covered) {
     medium_look(&scene->medium, pass->state, &scene->frame, lens);
     if (!covered)
         return;
-    meshes_cover(scene->meshes, pass, covered);
-    lines_cover(pass, covered);
-    sheets_cover(pass, covered);
+    meshes_cover(scene->meshes, pass, &covered[OUTPUT_WORLD]);
+    lines_cover(pass, &covered[OUTPUT_WORLD]);
+    sheets_cover(pass, &covered[OUTPUT_OVERLAY]);
 }
 
 static unsigned background_flags(void *user, vec3 ray) {
@@ -81,26 +81,32 @@ static unsigned background_flags(void *user, vec3 ray) {
     return medium_background_flags(&scene->medium, ray);
 }
 
-static bool draw_layer(void *user, error *error) {
-    scene *scene = user;
+static bool draw_world(scene *scene, error *error) {
     glEnable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
     if (!meshes_draw_solid(scene->meshes, &scene->pass, error))
         return false;
     glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    if (!lines_draw(&scene->lines, &scene->pass, error) ||
-        !meshes_draw_translucent(scene->meshes, &scene->pass, error))
-        return false;
+    return lines_draw(&scene->lines, &scene->pass, error) &&
+           meshes_draw_translucent(scene->meshes, &scene->pass, error);
+}
+
+static bool draw_overlay(scene *scene, error *error) {
     glDisable(GL_DEPTH_TEST);
+    glEnable(GL_BLEND);
     return sheets_draw(&scene->sheets, &scene->pass, error);
+}
+
+static bool draw(void *user, output_stage stage, error *error) {
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    return stage == OUTPUT_WORLD ? draw_world(user, error) : draw_overlay(user, error);
 }
 
 bool scene_begin(scene *scene, const frame *frame, output_client *client, error *error) {
     scene->frame = *frame;
     scene->pass.state =
         arena_decode(&scene->arena, &scene__state__descriptor, frame->state, frame->state_size);
-    *client = (output_client){scene, look, background_flags, draw_layer};
+    *client = (output_client){scene, look, background_flags, draw};
     if (!catalogue_accepts(&scene->catalogue, scene->pass.state, error))
         return false;
     scene->pass.instances = (const scene_instance *)scene->pass.state->instances.data;

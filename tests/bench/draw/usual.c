@@ -140,7 +140,7 @@ bool usual_draw_image(usual *usual, lens *lens, const output_client *client, err
     glDepthMask(GL_TRUE);
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    if (!client->draw(client->user, error))
+    if (!client->draw(client->user, OUTPUT_WORLD, error))
         return false;
     glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, (GLenum[]){GL_DEPTH_ATTACHMENT});
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, image->settled);
@@ -153,7 +153,7 @@ bool usual_draw_image(usual *usual, lens *lens, const output_client *client, err
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE_MINUS_DST_ALPHA, GL_ONE);
-    return draw_backdrop(usual, lens, client, error);
+    return draw_backdrop(usual, lens, client, error) && client->draw(client->user, OUTPUT_OVERLAY, error);
 }
 
 bool usual_warp(usual *usual, mat3 lookup_from_room, bool cube, const canvas *canvas, error *error) {
