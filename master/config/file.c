@@ -14,28 +14,46 @@ static bool refuse_size(const char *path, size_t limit, error *error) {
                    limit / MEGABYTE);
 }
 
+/* Tables and meshes pack to about a fifth. A file that swells far more is refused long before it reaches its
+ * limit. */
+#define SWELLING_LIMIT 100
+#define SWELLING_ALLOWANCE (128 * MEGABYTE)
+
+static bool swells(gzFile stream, size_t unpacked) {
+    const z_off_t packed = gzoffset(stream);
+    return unpacked > SWELLING_ALLOWANCE && packed > 0 && unpacked / SWELLING_LIMIT > (size_t)packed;
+}
+
+static bool check_stream(gzFile stream, const char *path, size_t size, size_t limit, error *error) {
+    int status;
+    gzerror(stream, &status);
+    if (size > limit)
+        return refuse_size(path, limit, error);
+    if (swells(stream, size))
+        return fail_at(error, path, 0,
+                       "it unpacks to over %d times its size, which is the limit; if it is sound, "
+                       "unpack it with gunzip",
+                       SWELLING_LIMIT);
+    if (status == Z_ERRNO)
+        return fail_at(error, path, 0, "cannot read it: %s", g_strerror(errno));
+    return status == Z_OK ||
+           fail_at(error, path, 0, "its gzip data is damaged or cut short; copy the file again");
+}
+
 /* zlib passes other data through unchanged. */
 static GBytes *read_stream(gzFile stream, const char *path, size_t expected, size_t limit, error *error) {
     size_t capacity = MAX(expected + 1, 65536), size = 0;
     g_autofree char *data = reallocate(NULL, capacity + 1, 1);
-    for (size_t count; size <= limit && (count = gzfread(data + size, 1, capacity - size, stream)) > 0;) {
+    for (size_t count = 1; count > 0;) {
+        count = gzfread(data + size, 1, MIN(capacity - size, 16 * MEGABYTE), stream);
         size += count;
+        if (!check_stream(stream, path, size, limit, error))
+            return NULL;
         if (size == capacity) {
             capacity = MIN(capacity * 2, limit + 1);
             data = reallocate(data, capacity + 1, 1);
         }
     }
-
-    int status;
-    gzerror(stream, &status);
-    if (size > limit)
-        refuse_size(path, limit, error);
-    else if (status == Z_ERRNO)
-        fail_at(error, path, 0, "cannot read it: %s", g_strerror(errno));
-    else if (status != Z_OK)
-        fail_at(error, path, 0, "its gzip data is damaged or cut short; copy the file again");
-    if (size > limit || status != Z_OK)
-        return NULL;
     data[size] = '\0';
     return g_bytes_new_take(g_steal_pointer(&data), size);
 }

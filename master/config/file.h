@@ -7,7 +7,8 @@
 
 #define MEGABYTE ((size_t)1 << 20)
 
-/* Unpacks gzip. A zero byte follows the data. `limit` also holds for what is unpacked. The error starts with
+/* Unpacks gzip. A zero byte follows the data. `limit` also holds for what is unpacked, and a gzip bomb is
+ * refused sooner. The error starts with
  * the path. */
 GBytes *file_read(const char *path, size_t limit, error *error);
 

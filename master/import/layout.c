@@ -1,5 +1,7 @@
 #include "master/import/layout.h"
 
+#include <math.h>
+
 #include "common/memory.h"
 #include "master/import/header.h"
 
@@ -158,28 +160,55 @@ static const char *line_before(const search *search, const char *at) {
     return newline ? newline + 1 : search->start;
 }
 
-/* A solver that is killed may stop inside its last number. The signs are that no line break follows, and that
- * the number is broken, or has fewer decimals than any of those above it. */
-static bool last_number_is_cut(search *search, const layout *layout, const char *at) {
-    enum { ROWS_LEAST = 8, ROWS_COMPARED = 64 };
-    row *row = &search->row;
-    const cell last = row->cells[layout->width - 1];
-    if (row->count > layout->width || last.text + last.length != search->end)
-        return false;
-    decimal_mark seen;
-    if (!is_value(last, &seen))
-        return !last.length || strchr("+-eEdD.,", last.text[last.length - 1]);
+/* What the numbers above the last one have in common. */
+typedef struct habit {
+    size_t count, least_tail, most_tail;
+    bool pads; /* with zeroes or an exponent, as a fixed format does */
+    double latest, largest_step;
+} habit;
 
-    size_t compared = 0;
-    while (compared < ROWS_COMPARED && at > layout->first) {
+static habit habit_above(search *search, const layout *layout, const char *at) {
+    enum { ROWS_COMPARED = 64 };
+    habit habit = {.least_tail = SIZE_MAX};
+    double value, below = 0;
+    decimal_mark seen;
+    while (habit.count < ROWS_COMPARED && at > layout->first) {
         at = line_before(search, at);
-        if (!row_split(row, at, search->end, layout->separator) || !is_data(search, layout))
+        if (!row_split(&search->row, at, search->end, layout->separator) || !is_data(search, layout))
             continue;
-        if (tail_length(row_cell(row, layout->width - 1)) <= tail_length(last))
-            return false;
-        compared++;
+        const cell cell = row_cell(&search->row, layout->width - 1);
+        if (!cell_number(cell, MARK_NONE, &value, &seen))
+            break;
+        const size_t tail = tail_length(cell);
+        habit.least_tail = MIN(habit.least_tail, tail), habit.most_tail = MAX(habit.most_tail, tail);
+        habit.pads |=
+            cell.text[cell.length - 1] == '0' || (tail > 4 && !g_ascii_isdigit(cell.text[cell.length - 3]));
+        if (habit.count++)
+            habit.largest_step = MAX(habit.largest_step, fabs(value - below));
+        else
+            habit.latest = value;
+        below = value;
     }
-    return compared >= ROWS_LEAST;
+    return habit;
+}
+
+/* A solver that is killed may stop inside its last number, and then no line break follows. A whole file may
+ * end so too, and in a number that happens to be short. So a short one counts as cut only where its writer
+ * never shortens a number, or where it leaps away from those above. */
+static bool last_number_is_cut(search *search, const layout *layout, const char *at) {
+    enum { ROWS_LEAST = 8, LEAP_STEPS = 3 };
+    const cell last = search->row.cells[layout->width - 1];
+    if (search->row.count > layout->width || !last.length || last.text + last.length != search->end)
+        return false;
+    double value;
+    decimal_mark seen;
+    if (!cell_number(last, MARK_NONE, &value, &seen))
+        return strchr("+-eEdD.,", last.text[last.length - 1]);
+
+    const habit habit = habit_above(search, layout, at);
+    return habit.count >= ROWS_LEAST && tail_length(last) < habit.least_tail &&
+           ((habit.pads && habit.least_tail == habit.most_tail) ||
+            fabs(value - habit.latest) > LEAP_STEPS * habit.largest_step);
 }
 
 static void find_last_row(search *search, layout *layout) {

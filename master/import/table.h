@@ -50,7 +50,8 @@ typedef struct table_rows {
     size_t width, count, capacity;
     double *values; /* row after row; NAN for a cell with no data */
     row_origin *origins;
-    bool has_dates, has_clock; /* the first column holds those, and its values are seconds */
+    bool has_dates, has_clock;  /* the first column holds those, and its values are seconds */
+    double clock_s, midnight_s; /* the latest time of day, and the seconds to the start of its day */
     bool has_decimal_commas;
     size_t skipped; /* lines of prose, or cut short, from the first row on */
 } table_rows;

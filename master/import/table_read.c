@@ -3,6 +3,8 @@
 #include "common/memory.h"
 #include "master/import/table_private.h"
 
+#define DAY_S 86400.0
+
 typedef struct reading {
     const table *table;
     const size_t *columns;
@@ -23,11 +25,6 @@ typedef struct reading {
 /* Room for one more row, which is not yet counted. */
 static double *next_row(reading *reading) {
     table_rows *rows = reading->rows;
-    if (rows->count == TABLE_ROW_LIMIT) {
-        fail_at(reading->error, reading->table->path, reading->line,
-                "more rows than the limit of %d; keep every tenth row, say", TABLE_ROW_LIMIT);
-        return NULL;
-    }
     if (rows->count == rows->capacity) {
         rows->capacity = MAX(2 * rows->capacity, 64);
         rows->values = reallocate(rows->values, rows->capacity, rows->width * sizeof *rows->values);
@@ -56,8 +53,6 @@ static bool read_binary(reading *reading) {
     for (size_t row = 0; row < table->outb.row_count; row++, reading->rows->count++) {
         reading->line = (long)row + 1;
         double *values = next_row(reading);
-        if (!values)
-            return false;
         for (size_t i = 0; i < reading->rows->width; i++) {
             values[i] = outb_value(&table->outb, row, reading->columns[i]);
             if (is_missing(&table->options, isnan(values[i]) ? (cell){"NaN", 3} : (cell){"", 0}, values[i]))
@@ -75,8 +70,13 @@ static bool read_date_or_clock(reading *reading, cell cell, double *seconds) {
     table_rows *rows = reading->rows;
     if (reading->has_numeric_times)
         return false;
-    if (!rows->has_dates && cell_clock(cell, seconds))
+    if (!rows->has_dates && cell_clock(cell, seconds)) {
+        const double fall_s = rows->has_clock ? rows->clock_s - *seconds : 0;
+        rows->midnight_s += fall_s > DAY_S / 2 && rows->clock_s <= DAY_S ? DAY_S : 0;
+        rows->clock_s = *seconds;
+        *seconds += rows->midnight_s;
         return rows->has_clock = true;
+    }
     int64_t unix_s;
     if (rows->has_clock || !cell_date(cell, &reading->dates, &unix_s, seconds))
         return false;
@@ -154,8 +154,6 @@ static bool read_row(reading *reading) {
             "it out",
             row->count, plural(row->count), row->count < width ? width : columns);
     double *values = next_row(reading);
-    if (!values)
-        return false;
     for (size_t i = 0; i < reading->rows->width; i++)
         if (!read_cell(reading, row_cell(row, reading->columns[i]), i == 0, &values[i]))
             return refuse_cell(reading, i);
@@ -209,8 +207,22 @@ static bool read_text(reading *reading) {
     return check_marks(reading);
 }
 
+/* Counting is much quicker than reading. It stops soon after the limit. */
+static size_t count_lines(const layout *layout) {
+    size_t count = 0;
+    for (const char *at = layout->first; at < layout->last && count <= TABLE_ROW_LIMIT; count++) {
+        const char *newline = memchr(at, '\n', (size_t)(layout->last - at));
+        at = newline ? newline + 1 : layout->last;
+    }
+    return count;
+}
+
 bool table_read(const table *table, const size_t *columns, uint32_t file, table_rows *rows, intake *intake,
                 error *error) {
+    if (rows->count + (table->is_binary ? table->outb.row_count : count_lines(&table->layout)) >
+        TABLE_ROW_LIMIT)
+        return fail_at(error, table->path, 0, "more rows than the limit of %d; keep every tenth row, say",
+                       TABLE_ROW_LIMIT);
     g_autofree reading *reading = allocate(1, sizeof *reading);
     reading->table = table, reading->columns = columns, reading->file = file;
     reading->rows = rows, reading->intake = intake, reading->error = error;

@@ -99,17 +99,58 @@ Test(table, a_line_past_the_limit_is_refused) {
     assert_contains(ship_refusal(table, XYZ), "run.csv:3: this line is past the limit");
 }
 
-Test(table, a_last_number_with_too_few_decimals_and_no_line_break_is_cut_short) {
-    g_autoptr(GString) table = g_string_new("time,x\n");
-    for (int i = 0; i <= 10; i++)
-        g_string_append_printf(table, "%d,%d.125\n", i, 40 + i);
-    g_string_truncate(table, table->len - 1);
-    cr_assert_eq(ship_loaded(table->str, "position: [x, ~, ~]")->track->samples.count, 11);
+Test(table, a_last_row_with_no_line_break_is_kept_unless_it_was_cut) {
+    const struct {
+        const char *format, *last_row;
+        bool is_whole;
+    } cases[] = {
+        {"%.3f", "42.000", true},  {"%.3f", "42.0", false},      {"%.3f", "4", false},
+        {"%g", "42", true},        {"%g", "42.1", true},         {"%g", "4", false},
+        {"%.4e", "4.2000", false}, {"%.4e", "4.2000e+0", false}, {"%.4e", "4.2000e+01", true},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        g_autoptr(GString) table = g_string_new("time,x\n");
+        for (int row = 0; row < 10; row++) {
+            char number[G_ASCII_DTOSTR_BUF_SIZE];
+            g_string_append_printf(
+                table, "%d,%s\n", row,
+                g_ascii_formatd(number, sizeof number, cases[i].format, 39.51 + row * 0.25));
+        }
+        g_string_append_printf(table, "10,%s", cases[i].last_row);
+        const script *script = show_loaded(ship_show(table->str, "position: [x, ~, ~]"));
+        cr_assert_eq(script->cast.end, 9 + cases[i].is_whole, "%s", table->str);
+        cr_assert_eq(!strstr(warnings_of(script), "run.csv:12: warning: the last row looks cut short"),
+                     cases[i].is_whole);
+    }
+    assert_point(moved(ship_loaded("time,x,wind\n0,1,5\n1,2,", "position: [x, ~, ~]"), 1, 0, 0, 0), 2, 0, 0,
+                 0);
+}
 
-    g_string_truncate(table, table->len - strlen("0.125"));
-    const script *script = show_loaded(ship_show(table->str, "position: [x, ~, ~]"));
-    assert_point(moved(script->cast.bodies, 10, 0, 0, 0), 49.125, 0, 0, 0);
-    assert_contains(warnings_of(script), "run.csv:12: warning: the last row looks cut short");
+Test(table, times_of_day_run_on_past_midnight) {
+    const body *ship =
+        ship_loaded("time,x\n23:59:59,1\n00:00:01,3\n13:00:00,4\n00:30:00,5\n", "position: [x, ~, ~]");
+    assert_point(moved(ship, 86400, 0, 0, 0), 2, 0, 0, 0);
+    cr_assert_eq(samples_end(&ship->track->samples), 2 * 86400 + 1800);
+}
+
+Test(table, too_many_lines_and_a_gzip_bomb_are_refused_before_they_are_read) {
+    g_autoptr(GString) table = g_string_new("time,x,y,z\n0,1,2,3\n1,broken,2,3\n");
+    const size_t start = table->len;
+    memset(g_string_set_size(table, start + TABLE_ROW_LIMIT)->str + start, '\n', TABLE_ROW_LIMIT);
+    g_string_append(table, "2,1,2,3\n");
+    bytes_write("long.csv", table->str, table->len);
+    assert_contains(ship_refusal(NULL, "file: long.csv, " XYZ), "more rows than the limit");
+
+    /* Members of a gzip file add up: here to 3 GB. */
+    g_autofree char *member = NULL;
+    gsize size;
+    cr_assert(
+        g_file_get_contents(bytes_write("member.gz", table->str + start, 1 << 20), &member, &size, NULL));
+    g_string_truncate(table, 0);
+    for (int i = 0; i < 3000; i++)
+        g_string_append_len(table, member, (gssize)size);
+    bytes_write("bomb.csv", table->str, table->len);
+    assert_contains(ship_refusal(NULL, "file: bomb.csv, " XYZ), "unpacks to over 100 times its size");
 }
 
 #define PICK(random, ...)                                                                                    \
