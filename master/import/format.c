@@ -27,6 +27,8 @@
     .attitude = NAMES("PtfmRoll", "PtfmPitch", "PtfmYaw"), .angles = "degrees", .displacements = true,       \
     .columns_optional = true
 
+#define OPENFAST_VERSION "(?:OpenFAST[ (-]+|at commit )v"
+
 /* The first row that fits is taken, so each format ends with its plainest. */
 static const format formats[] = {
     {.id = FORMAT_TABLE},
@@ -36,11 +38,13 @@ static const format formats[] = {
     {OPENFOAM_STATE, .clue = ": degrees", .angles = "degrees"},
     {OPENFOAM_STATE, .clue = ": radians", .angles = "radians"},
     /* Prescribed motion, as the tabulated6DoFMotion function reads it. */
-    {FORMAT_OPENFOAM, .clue = "(", .width = 7, .time = {.number = 1}, .position = NUMBERS(2),
+    {FORMAT_OPENFOAM, .clue = "[(]", .width = 7, .time = {.number = 1}, .position = NUMBERS(2),
      .attitude = NUMBERS(5), .angles = "degrees", .order = "xyz", .displacements = true},
     {OPENFOAM_STATE},
 
-    /* Its version 4 gave up small rotations. */
+    /* Its version 4 gave up small rotations, and so did some builds between releases before that. */
+    {OPENFAST_PLATFORM, .clue = OPENFAST_VERSION "[4-9][.]", .order = "zyx"},
+    {OPENFAST_PLATFORM, .clue = OPENFAST_VERSION "[1-3][.]\\d+[.]\\d++(?!-\\d)", .order = "small"},
     {OPENFAST_PLATFORM, .clue = "OpenFAST", .order = "small", .order_varies = true},
     {OPENFAST_PLATFORM, .order = "small"},
 
@@ -58,15 +62,16 @@ static const struct {
 } marks[] = {
     {FORMAT_REEF3D, "XG \t YG \t ZG"},
     {FORMAT_OPENFOAM, "centreOfRotation"},
-    {FORMAT_OPENFOAM, "\n(\n"},
+    {FORMAT_OPENFOAM, "\n[(]\r?\n"},
     {FORMAT_OPENFAST, "FAST"},
     {FORMAT_MOORDYN, "Time\t x\ty\tz\troll\tpitch\tyaw"},
     {FORMAT_TUM, "timestamp tx ty tz qx qy qz qw"},
 };
 
-static bool preamble_holds(const table *table, const char *text) {
+static bool preamble_holds(const table *table, const char *pattern) {
     const cell preamble = table_preamble(table);
-    return memmem(preamble.text, preamble.length, text, strlen(text)) != NULL;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_match_full(regex, preamble.text, (gssize)preamble.length, 0, 0, NULL, NULL);
 }
 
 static bool width_fits(const format *format, const table *table) {

@@ -6,7 +6,8 @@
 
 typedef struct format {
     motion_format id;
-    const char *clue; /* text above the rows that tells this row from the format's others, or NULL */
+    const char *clue; /* a regular expression for text above the rows that tells this row from the format's
+                         others, or NULL */
     size_t width;     /* the exact number of columns, where they go by number */
     config_column time, position[3], attitude[3], quaternion[4];
     const char *angles, *order; /* NULL where the format does not say */

@@ -1,6 +1,7 @@
 #include "master/import/mooring.h"
 
 #include "common/memory.h"
+#include "master/import/account.h"
 #include "master/import/track.h"
 
 static const struct {
@@ -86,6 +87,21 @@ static bool convert_tensions(const recording *recording, mooring *mooring, extra
     return true;
 }
 
+static char *account_of(const recording *recording, const mooring *mooring, const extract *extract) {
+    GString *text = g_string_new(NULL);
+    account_add_files(text, "file", recording, extract);
+    g_string_append_printf(text, "nodes: %zu, %s\n", mooring->node_count,
+                           mooring->has_tensions
+                               ? phrase_of("with tensions from %.8g N to %.8g N", mooring->least_tension_n,
+                                           mooring->most_tension_n)
+                                     .text
+                               : "without tensions");
+    account_add_rows(text, extract);
+    g_string_append_printf(text, "time span: %.15g s to %.15g s\n", samples_start(&extract->samples),
+                           samples_end(&extract->samples));
+    return g_string_free(text, false);
+}
+
 mooring *mooring_read(const show_motion *keys, intake *intake, error *error) {
     recording *recording = recording_open(keys, intake, error);
     g_autoptr(GArray) columns = g_array_new(false, false, sizeof(config_column));
@@ -95,6 +111,8 @@ mooring *mooring_read(const show_motion *keys, intake *intake, error *error) {
         recording_read(recording, (const config_column *)columns->data, columns->len, &extract, error) &&
         convert_nodes(recording, mooring, &extract, error) &&
         convert_tensions(recording, mooring, &extract, error)) {
+        account_warn_of_gaps(recording, &extract);
+        mooring->account = account_of(recording, mooring, &extract);
         mooring->samples = extract.samples;
         extract.samples = (samples){0};
     } else {
@@ -106,8 +124,10 @@ mooring *mooring_read(const show_motion *keys, intake *intake, error *error) {
 }
 
 void mooring_free(mooring *mooring) {
-    if (mooring)
-        samples_clear(&mooring->samples);
+    if (!mooring)
+        return;
+    samples_clear(&mooring->samples);
+    g_free(mooring->account);
     free(mooring);
 }
 

@@ -11,6 +11,7 @@ typedef struct mooring {
     size_t node_count; /* at least 2. Node 0 is end A, and segment i joins nodes i and i + 1 */
     bool has_tensions;
     double least_tension_n, most_tension_n;
+    char *account; /* how the file was understood, as lines of "topic: text" */
 } mooring;
 
 /* Takes `file`, and the keys on time, gaps, `lengths`, `axes` and `froude` (under which tension goes with the

@@ -40,6 +40,7 @@ static bool open_tables(recording *recording, error *error) {
         .hints = (const char *const *)hints->pdata,
         .missing = keys->missing.items,
         .missing_count = keys->missing.count,
+        .is_unsorted = keys->overlap == OVERLAP_SORT,
         .decimal = !key_given(keys, decimal) ? MARK_NONE : (keys->decimal ? MARK_COMMA : MARK_POINT)};
     for (guint i = 0; paths && i < paths->len; i++) {
         table *table = table_open(paths->pdata[i], &options, error);
@@ -248,6 +249,34 @@ static bool check_not_empty(const recording *recording, const table_rows *rows, 
     return true;
 }
 
+static bool is_usual_marker(double value) {
+    static const double markers[] = {999, 999.25, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 999999};
+    for (size_t i = 0; i < COUNT_OF(markers) && fabs(value) >= markers[i]; i++)
+        if (fabs(value) == markers[i])
+            return true;
+    return false;
+}
+
+/* Loggers write -9999 and its like for no data. A true value gets there by degrees, not in one leap. */
+static bool check_markers(const recording *recording, const table_rows *rows, const extract *extract,
+                          error *error) {
+    for (size_t row = 0; row < rows->count && !key_given(&recording->keys, missing); row++)
+        for (size_t i = 1; i < rows->width; i++) {
+            const double *value = &rows->values[row * rows->width + i];
+            if (!is_usual_marker(*value))
+                continue;
+            const double before = row ? *(value - rows->width) : *value;
+            const double after = row + 1 < rows->count ? value[rows->width] : *value;
+            if (fmax(fabs(*value - before), fabs(*value - after)) > fabs(*value) / 2)
+                return fail_at_row(
+                    error, recording, rows->origins[row],
+                    "column %zu %s leaps to %g; if that means no data, add `missing: [%g]` to the "
+                    "motion, and if it is a true value, `missing: []`",
+                    extract->columns[i] + 1, quoted(extract->headings[i]->title).text, *value, *value);
+        }
+    return true;
+}
+
 static bool read_rows(const recording *recording, const config_column *columns, table_rows *rows,
                       extract *extract, error *error) {
     const show_motion *keys = &recording->keys;
@@ -270,6 +299,8 @@ static bool read_rows(const recording *recording, const config_column *columns, 
     if (!check_not_empty(recording, rows, extract, error))
         return false;
     drop_incomplete(rows, extract);
+    if (!check_markers(recording, rows, extract, error))
+        return false;
     return rows->count || fail_at(error, table_path(recording_table(recording, 0)), 1,
                                   "no row has a value in every column that is used; check the columns");
 }

@@ -42,6 +42,9 @@ void extract_clear(extract *extract);
 const unit *recording_unit(const recording *recording, const heading *heading, quantity quantity,
                            error *error);
 
-/* Fails at the line that a row came from. */
+/* Fails or warns at the line that a row came from. */
 #define fail_at_row(error, recording, origin, ...)                                                           \
     fail_at(error, table_path(recording_table(recording, (origin).file)), (origin).line, __VA_ARGS__)
+#define warn_at_row(recording, origin, ...)                                                                  \
+    intake_warn(recording_intake(recording), table_path(recording_table(recording, (origin).file)),          \
+                (origin).line, __VA_ARGS__)

@@ -17,6 +17,7 @@ typedef struct table_options {
     char *const *missing; /* cells that mean no data */
     size_t missing_count;
     decimal_mark decimal;
+    bool is_unsorted; /* so a time of day that falls is no new day */
 } table_options;
 
 typedef struct table table;

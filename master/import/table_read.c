@@ -71,7 +71,8 @@ static bool read_date_or_clock(reading *reading, cell cell, double *seconds) {
     if (reading->has_numeric_times)
         return false;
     if (!rows->has_dates && cell_clock(cell, seconds)) {
-        const double fall_s = rows->has_clock ? rows->clock_s - *seconds : 0;
+        const double fall_s =
+            rows->has_clock && !reading->table->options.is_unsorted ? rows->clock_s - *seconds : 0;
         rows->midnight_s += fall_s > DAY_S / 2 && rows->clock_s <= DAY_S ? DAY_S : 0;
         rows->clock_s = *seconds;
         *seconds += rows->midnight_s;

@@ -6,6 +6,8 @@
 #include "master/import/track_plan.h"
 
 #define TRACK_WIDTH 8
+#define FASTEST_M_PER_S 1000
+#define SHORTEST_LEAP_M 10 /* less may be jitter in the times */
 
 static dquat yaw_by(double angle_rad) {
     return dquat_about((dvec3){0, 0, 1}, angle_rad);
@@ -82,10 +84,10 @@ static bool convert_row(const track_plan *plan, size_t row, geodesy **geodesy, d
     if (plan->slots[ROLE_LATITUDE] && !place_on_earth(plan, row, geodesy, &pose, error))
         return false;
     if (plan->slots[ROLE_HEADING] && track_plan_value(plan, row, ROLE_HEADING) > radians(361))
-        return fail_at_row(
-            error, plan->recording, plan->extract.origins[row],
-            "the heading is %g°; if that means unknown, as 511 does, add it to the motion's `missing`",
-            degrees(track_plan_value(plan, row, ROLE_HEADING)));
+        return fail_at_row(error, plan->recording, plan->extract.origins[row],
+                           "the heading is %g°; if that means unknown, add `missing: [%g]` to the motion",
+                           degrees(track_plan_value(plan, row, ROLE_HEADING)),
+                           samples_row(&plan->extract.samples, row)[plan->slots[ROLE_HEADING]]);
     if (dvec3_length(pose.position) > TRACK_DISTANCE_LIMIT)
         return fail_at_row(
             error, plan->recording, plan->extract.origins[row],
@@ -97,33 +99,68 @@ static bool convert_row(const track_plan *plan, size_t row, geodesy **geodesy, d
     return true;
 }
 
+/* Makes room in each row for a pose. */
+static void widen(samples *samples) {
+    if (samples->width >= TRACK_WIDTH)
+        return;
+    samples->values = reallocate(samples->values, samples->count, TRACK_WIDTH * sizeof(double));
+    for (size_t row = samples->count; row-- > 0;)
+        memmove(samples->values + row * TRACK_WIDTH, samples_row(samples, row),
+                samples->width * sizeof(double));
+    samples->width = TRACK_WIDTH;
+}
+
+/* The poses overwrite the extract's rows, since fresh memory is much of what a long run costs. */
 static track *convert(track_plan *plan, error *error) {
-    const size_t count = plan->extract.samples.count, *slots = plan->slots;
+    samples *rows = &plan->extract.samples;
+    const size_t count = rows->count, *slots = plan->slots;
+    widen(rows);
     track *track = allocate(1, sizeof *track);
-    *track = (struct track){
-        .samples = {count, TRACK_WIDTH, reallocate(NULL, count, TRACK_WIDTH * sizeof(double)),
-                    duplicate(plan->extract.samples.gap_after, count * sizeof(bool))},
-        .has_position = slots[ROLE_X] || slots[ROLE_Y] || slots[ROLE_Z] || slots[ROLE_LATITUDE],
-        .has_rotation = plan->order || slots[ROLE_QW],
-        .has_dates = plan->extract.has_dates,
-        .is_geographic = is_geographic(plan),
-        .has_heading = slots[ROLE_HEADING]};
+    *track = (struct track){.samples = {count, TRACK_WIDTH, rows->values, rows->gap_after},
+                            .has_position =
+                                slots[ROLE_X] || slots[ROLE_Y] || slots[ROLE_Z] || slots[ROLE_LATITUDE],
+                            .has_rotation = plan->order || slots[ROLE_QW],
+                            .has_dates = plan->extract.has_dates,
+                            .is_geographic = is_geographic(plan),
+                            .has_heading = slots[ROLE_HEADING]};
 
     geodesy *geodesy = NULL;
     size_t row = 0;
     while (row < count && convert_row(plan, row, &geodesy, samples_row(&track->samples, row), error))
         row++;
     geodesy_close(geodesy);
+    rows->values = NULL, rows->gap_after = NULL;
     if (row < count)
         g_clear_pointer(&track, track_free);
     return track;
 }
 
+/* Rows of several vessels, a lost fix or a wrong unit make a body outrun anything that floats or flies. */
+static void doubt_leaps(const track_plan *plan, const track *track) {
+    for (size_t row = 1; track->has_position && row < track->samples.count; row++) {
+        const double leap_m =
+            dvec3_length(dvec3_sub(track_sample(track, row).position, track_sample(track, row - 1).position));
+        const double step_s = samples_time(&track->samples, row) - samples_time(&track->samples, row - 1);
+        if (leap_m > FASTEST_M_PER_S * step_s && leap_m > SHORTEST_LEAP_M) {
+            warn_at_row(
+                plan->recording, plan->extract.origins[row],
+                "the body leaps %.0f m in %.3g s; check that the file holds one body, that this row has "
+                "data, and the motion's `lengths` and `time_unit`",
+                leap_m, step_s);
+            return;
+        }
+    }
+}
+
 track *track_read(const recording *recording, error *error) {
     track_plan plan;
-    track *track = track_plan_make(&plan, recording, error) ? convert(&plan, error) : NULL;
-    if (track) {
+    track *track = NULL;
+    if (track_plan_make(&plan, recording, error)) {
         track_plan_warn(&plan);
+        track = convert(&plan, error);
+    }
+    if (track) {
+        doubt_leaps(&plan, track);
         track->account = track_plan_account(&plan);
     }
     extract_clear(&plan.extract);

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "common/space.h"
+#include "master/import/account.h"
 #include "master/import/track_plan.h"
 
 static const char *const role_names[ROLE_COUNT] = {
@@ -59,29 +60,26 @@ static void doubt_angles(const track_plan *plan) {
     }
 }
 
-static size_t count_gaps(const samples *samples, size_t *first) {
-    size_t count = 0;
-    for (size_t i = samples->count; i-- > 0;)
-        if (samples->gap_after[i])
-            count++, *first = i;
-    return count;
+/* A compass turns the other way from a yaw about Z up. */
+static void doubt_yaw(const track_plan *plan) {
+    const show_motion *keys = plan->keys;
+    if (!plan->slots[ROLE_YAW] || key_given(keys, axes) ||
+        (keys->attitude[2].name && *keys->attitude[2].name == '-'))
+        return;
+    const heading *heading = plan->extract.headings[plan->slots[ROLE_YAW]];
+    if (g_regex_match_simple("heading|hdg|course|^cog$", heading->name, G_REGEX_CASELESS, 0))
+        warn_at_key(recording_intake(plan->recording), keys, attitude,
+                    "%s is read as a yaw, which grows to port; if it is a compass's, name it under `heading` "
+                    "instead, or else confirm `axes: z-up`",
+                    quoted(heading->title).text);
 }
 
 void track_plan_warn(const track_plan *plan) {
     intake *intake = recording_intake(plan->recording);
     const extract *extract = &plan->extract;
     doubt_angles(plan);
-
-    size_t first = 0;
-    const size_t gaps = count_gaps(&extract->samples, &first);
-    if (gaps && plan->keys->when_missing == MISSING_NOTICE)
-        intake_warn(
-            intake, table_path(recording_table(plan->recording, extract->origins[first].file)),
-            extract->origins[first].line,
-            "%zu gap%s in the data, from this row on (%.15g s to %.15g s); the picture will say so. If such "
-            "steps are normal, add `gap: SECONDS` to the motion",
-            gaps, plural(gaps), samples_time(&extract->samples, first),
-            samples_time(&extract->samples, first + 1));
+    doubt_yaw(plan);
+    account_warn_of_gaps(plan->recording, extract);
     if (plan->slots[ROLE_LATITUDE] && !plan->slots[ROLE_HEADING] && !plan->slots[ROLE_YAW] &&
         !plan->slots[ROLE_QW])
         warn_at_key(intake, plan->keys, latitude,
@@ -96,14 +94,6 @@ void track_plan_warn(const track_plan *plan) {
             "this motion moves nothing; add `format`, or name the columns of `position` and `attitude`");
 }
 
-static void add_column(GString *text, const char *topic, const extract *extract, size_t slot,
-                       const char *unit) {
-    const char *title = extract->headings[slot]->title;
-    g_string_append_printf(text, "%s: column %zu%s%s%s%s\n", topic, extract->columns[slot] + 1,
-                           *title ? " " : "", *title ? quoted(title).text : "", unit ? ", " : "",
-                           unit ? unit : "");
-}
-
 static void add_order(GString *text, const track_plan *plan) {
     const char *order = plan->order;
     if (plan->order_is_moot)
@@ -114,39 +104,15 @@ static void add_order(GString *text, const track_plan *plan) {
         g_string_append_printf(text, "order: %s, R = R%c·R%c·R%c\n", order, order[0], order[1], order[2]);
 }
 
-static void add_rows(GString *text, const extract *extract) {
-    const samples *samples = &extract->samples;
-    g_string_append_printf(text, "rows: %zu used, %zu skipped", samples->count,
-                           extract->prose_lines + extract->incomplete_rows + extract->replaced_rows);
-    const struct {
-        size_t count;
-        const char *cause;
-    } causes[] = {{extract->replaced_rows, "replaced by later rows"},
-                  {extract->incomplete_rows, "with cells that have no data"},
-                  {extract->prose_lines, "prose or cut short"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
-        if (causes[i].count)
-            g_string_append_printf(text, "; %zu %s", causes[i].count, causes[i].cause);
-    g_string_append_c(text, '\n');
-}
-
 char *track_plan_account(const track_plan *plan) {
     const show_motion *keys = plan->keys;
     const extract *extract = &plan->extract;
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < recording_table_count(plan->recording); i++) {
-        const table *table = recording_table(plan->recording, i);
-        g_string_append_printf(text, "motion: %s\n", table_path(table));
-        g_string_append_printf(text, "format: %s; %s%s\n", motion_format_names[keys->format],
-                               table_describe(table).text,
-                               extract->has_decimal_commas ? ", decimal commas" : "");
-    }
-    add_column(text, "time", extract, 0,
-               extract->time_unit ? extract->time_unit->name : (extract->has_dates ? "dates" : "h:mm:ss"));
+    account_add_files(text, "motion", plan->recording, extract);
     for (role role = 0; role < ROLE_COUNT; role++)
         if (plan->slots[role])
-            add_column(text, role_names[role], extract, plan->slots[role],
-                       plan->units[role] ? plan->units[role]->name : NULL);
+            account_add_column(text, role_names[role], extract, plan->slots[role],
+                               plan->units[role] ? plan->units[role]->name : NULL);
     if (plan->order)
         add_order(text, plan);
 
@@ -160,6 +126,6 @@ char *track_plan_account(const track_plan *plan) {
         g_string_append_printf(text, "froude: lengths × %g, time × %g\n", keys->froude, sqrt(keys->froude));
     if (key_given(keys, time_offset_s))
         g_string_append_printf(text, "offset: %+.10g s\n", keys->time_offset_s);
-    add_rows(text, extract);
+    account_add_rows(text, extract);
     return g_string_free(text, false);
 }

@@ -66,7 +66,7 @@ static void check_end(studio *studio, const wire *wire, const show_anchor *keys,
         if (miss_m > worst_m && body_is_known(anchor.body, time))
             worst_m = miss_m, worst_time = time;
     }
-    g_string_append_printf(studio->account, "wire: node %zu of %s stays within %.3g mm of its point\n", node,
+    g_string_append_printf(studio->account, "  end: node %zu of %s stays within %.3g mm of its point\n", node,
                            quoted(wire->name).text, worst_m * 1000);
     const double length_m =
         dvec3_length(dvec3_sub(mooring_node(wire->nodes, (bracket){0}, 0),
@@ -84,6 +84,10 @@ static bool load_nodes(studio *studio, wire *wire, error *error) {
         studio_keep(studio, mooring_read(keys->nodes, studio->intake, error), (GDestroyNotify)mooring_free);
     if (!wire->nodes)
         return false;
+    g_auto(GStrv) lines = g_strsplit(wire->nodes->account, "\n", -1);
+    g_string_append_printf(studio->account, "wire: %s\n", wire->name);
+    for (char **line = lines; **line; line++)
+        g_string_append_printf(studio->account, "  %s\n", *line);
     cast_extend(studio->cast, &wire->nodes->samples);
     if (keys->nodes->when_missing == MISSING_NOTICE)
         g_array_append_vals(studio->watched, &(watched){wire->name, &keys->place, &wire->nodes->samples}, 1);

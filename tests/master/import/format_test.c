@@ -65,6 +65,19 @@ Test(format, fast_turns_by_the_nearest_rotation_to_its_linear_one) {
     assert_contains(ship_refusal("Time GenTq\n0 45\n", "format: openfast"), "has none of PtfmSurge");
 }
 
+Test(format, the_version_of_openfast_says_how_it_turns) {
+#define WRITTEN_BY(version)                                                                                  \
+    "Predictions were generated using OpenFAST" version                                                      \
+    "\n linked with AeroDyn (v4.1)\nTime PtfmPitch PtfmYaw\n0 20 0\n"
+    const body *ship = ship_loaded(WRITTEN_BY(", compiled at commit v4.0.2"), "format: openfast");
+    assert_point(moved(ship, 0, 1, 0, 0), cos(radians(20)), 0, -sin(radians(20)), 1e-12);
+    ship = ship_loaded(WRITTEN_BY(" (v3.5.0)"), "format: openfast");
+    assert_point(moved(ship, 0, hypot(1, radians(20)), 0, 0), 1, 0, -radians(20), 1e-12);
+    assert_contains(ship_refusal(WRITTEN_BY(", compiled at commit v3.5.13-120-g1a2b"), "format: openfast"),
+                    "`order: zyx`");
+    assert_contains(ship_refusal(WRITTEN_BY(""), "format: openfast"), "`order: zyx`");
+}
+
 #define PUT(bytes, type, ...)                                                                                \
     g_byte_array_append(bytes, (const guint8 *)(type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
 

@@ -131,6 +131,8 @@ Test(table, times_of_day_run_on_past_midnight) {
         ship_loaded("time,x\n23:59:59,1\n00:00:01,3\n13:00:00,4\n00:30:00,5\n", "position: [x, ~, ~]");
     assert_point(moved(ship, 86400, 0, 0, 0), 2, 0, 0, 0);
     cr_assert_eq(samples_end(&ship->track->samples), 2 * 86400 + 1800);
+    ship = ship_loaded("time,x\n23:00:00,1\n01:00:00,3\n", "position: [x, ~, ~], overlap: sort");
+    cr_assert_eq(samples_start(&ship->track->samples), 3600);
 }
 
 Test(table, too_many_lines_and_a_gzip_bomb_are_refused_before_they_are_read) {

@@ -143,3 +143,26 @@ Test(track, rows_out_of_order_are_sorted_or_replaced_only_on_request) {
     cr_assert_eq(ship->track->samples.count, 6);
     assert_point(moved(ship, 2, 0, 0, 0), 2, 0, 0, 0);
 }
+
+Test(track, a_loggers_mark_for_no_data_is_not_played) {
+    const char *table = "t,x\n0,1\n1,-9999.0\n2,-9999.0\n3,4\n";
+    assert_contains(ship_refusal(table, X_ONLY),
+                    "run.csv:3: column 2 'x' leaps to -9999; if that means no data");
+    assert_point(moved(ship_loaded(table, X_ONLY ", missing: [-9999]"), 1, 0, 0, 0), 2, 0, 0, 1e-12);
+    assert_point(moved(ship_loaded(table, X_ONLY ", missing: []"), 1, 0, 0, 0), -9999, 0, 0, 0);
+    assert_point(moved(ship_loaded("t,x\n0,998\n1,999\n2,1000\n", X_ONLY), 1, 0, 0, 0), 999, 0, 0, 0);
+}
+
+Test(track, what_plays_but_is_likely_false_is_warned_of) {
+    const char *const cases[][3] = {
+        {"t,lat,lon\n0,60,5\n1,60.1,5\n", "latitude: lat, longitude: lon",
+         "run.csv:3: warning: the body leaps 11141 m in 1 s"},
+        {"t,Heading\n0,90\n", "attitude: [~, ~, 2], angles: degrees", "'Heading' is read as a yaw"},
+        {"t,x\n2024-01-01T00:01:00,1\n2024-01-01T00:00:00,1\n", X_ONLY ", overlap: sort, gap: 9",
+         "run.csv:3: warning: 1 gap in the data, of 60 s after this row"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *warnings = warnings_of(show_loaded(ship_show(cases[i][0], cases[i][1])));
+        assert_contains(warnings, cases[i][2]);
+    }
+}
