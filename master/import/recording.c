@@ -260,7 +260,10 @@ static bool is_usual_marker(double value) {
 /* Loggers write -9999 and its like for no data. A true value gets there by degrees, not in one leap. */
 static bool check_markers(const recording *recording, const table_rows *rows, const extract *extract,
                           error *error) {
-    for (size_t row = 0; row < rows->count && !key_given(&recording->keys, missing); row++)
+    const show_motion *keys = &recording->keys;
+    if (key_given(keys, missing) && !keys->missing.count)
+        return true;
+    for (size_t row = 0; row < rows->count; row++)
         for (size_t i = 1; i < rows->width; i++) {
             const double *value = &rows->values[row * rows->width + i];
             if (!is_usual_marker(*value))

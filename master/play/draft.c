@@ -47,6 +47,7 @@ typedef struct writer {
     const char *show_path;
     char *model, *motion; /* as YAML */
     GString *columns;     /* the lines that say what the file's columns are */
+    GString *marks;       /* the cells that refusals took for no data, as the inside of a YAML list */
 
     bool has_columns, has_sea, asked[COUNT_OF(questions)];
     const format *format;
@@ -182,6 +183,10 @@ static char *write_show(const writer *writer, bool as_trial) {
             "      %sattitude: " DRAFT_BLANK "  # the columns [roll, pitch, yaw], likewise\n",
             as_trial ? "# " : "", as_trial ? "# " : "");
     write_questions(writer, text, false, as_trial);
+    if (writer->marks->len)
+        g_string_append_printf(text, "      missing: %s  # [%s], if that is how the file says no data\n",
+                               as_trial ? phrase_of("[%s]", writer->marks->str).text : DRAFT_BLANK,
+                               writer->marks->str);
     g_string_append(text, "      # froude: 68  # plays a 1:68 model test at full size\n"
                           "cameras:  # with no `position`, each is framed for the rig in use\n"
                           "  - {name: overview}  # the whole run\n"
@@ -191,12 +196,23 @@ static char *write_show(const writer *writer, bool as_trial) {
     return g_string_free(text, false);
 }
 
+/* Only plain words and numbers, since they go into the show. */
+static bool ask_about_mark(writer *writer, const error *refusal) {
+    enum { MARKS_LENGTH_LIMIT = 60 };
+    g_auto(GStrv) parts = g_regex_split_simple("`missing: \\[('[-+#*/.?\\w]+'|[-+.\\de]+)\\]`",
+                                               refusal->message, G_REGEX_RAW, 0);
+    if (!parts[0] || !parts[1] || writer->marks->len > MARKS_LENGTH_LIMIT)
+        return false;
+    g_string_append_printf(writer->marks, "%s%s", writer->marks->len ? ", " : "", parts[1]);
+    return true;
+}
+
 /* Every refusal of something ambiguous names the key to set. */
 static bool ask_next(writer *writer, const error *refusal) {
     for (size_t i = 0; i < COUNT_OF(questions); i++)
         if (!writer->asked[i] && strstr(refusal->message, phrase_of("`%s:", questions[i].key).text))
             return writer->asked[i] = true;
-    return false;
+    return ask_about_mark(writer, refusal);
 }
 
 static bool is_in_air(const cast *cast) {
@@ -218,7 +234,7 @@ static bool try_until_it_loads(writer *writer, script *script, error *error) {
     }
 }
 
-static void note_blanks(draft *draft, const char *show_path) {
+static void note_blanks(draft *draft, const char *show_path, const cast *cast) {
     g_auto(GStrv) lines = g_strsplit(draft->text, "\n", -1);
     draft->plays = true;
     for (guint i = 0; lines[i]; i++) {
@@ -227,10 +243,10 @@ static void note_blanks(draft *draft, const char *show_path) {
             g_ptr_array_add(draft->notes, g_strdup_printf("%s:%u: fill in `%.*s`: %s", show_path, i + 1,
                                                           (int)(blank - line), line, strchr(blank, '#') + 2));
         else if (g_str_has_prefix(line, "# sea:"))
-            g_ptr_array_add(
-                draft->notes,
-                g_strdup_printf("%s:%u: there is no sea yet, since the files do not give its `level`",
-                                show_path, i + 1));
+            g_ptr_array_add(draft->notes,
+                            g_strdup_printf("%s:%u: there is no sea yet, since the files do not give its "
+                                            "`level`; the keel starts at Z = %.3g",
+                                            show_path, i + 1, body_lowest_z(cast->bodies, cast->start)));
         draft->plays &= !blank;
     }
 }
@@ -240,8 +256,8 @@ bool draft_write(draft *draft, const char *model_path, const char *motion_path, 
     *draft = (struct draft){.notes = g_ptr_array_new_with_free_func(g_free)};
     g_autofree char *absolute = show_path ? g_canonicalize_filename(show_path, NULL) : NULL;
     g_autofree char *model = yaml_path(model_path, absolute), *motion = yaml_path(motion_path, absolute);
-    g_autoptr(GString) columns = g_string_new(NULL);
-    writer writer = {show_path ? show_path : "the show", model, motion, columns, .has_sea = true};
+    g_autoptr(GString) columns = g_string_new(NULL), marks = g_string_new(NULL);
+    writer writer = {show_path ? show_path : "the show", model, motion, columns, marks, .has_sea = true};
     if (!file_check(model_path, error) || !file_check(motion_path, error) ||
         !study_motion(&writer, motion_path, error))
         return false;
@@ -250,7 +266,7 @@ bool draft_write(draft *draft, const char *model_path, const char *motion_path, 
     const bool done = try_until_it_loads(&writer, &script, error);
     if (done) {
         draft->text = write_show(&writer, false);
-        note_blanks(draft, writer.show_path);
+        note_blanks(draft, writer.show_path, &script.cast);
         for (guint i = 0; draft->plays && i < script.intake.warnings->len; i++)
             g_ptr_array_add(draft->notes, g_strdup(script.intake.warnings->pdata[i]));
     }

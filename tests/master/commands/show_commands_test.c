@@ -110,3 +110,22 @@ Test(commands, init_writes_a_show_that_plays_for_a_known_format_and_invents_no_s
     cr_assert_null(strstr(checked.err, "warning"), "%s", checked.err);
     assert_contains(checked.out, "40.000° to starboard");
 }
+
+Test(commands, init_asks_about_cells_that_may_mean_no_data) {
+    write_run("");
+    scratch_write("log.csv", "time,x\n0,1\n1,NaN\n2,-9999\n3,#N/A\n4,2\n");
+    const outcome made = cyclorama("init", "hull.obj", "log.csv");
+    cr_assert_eq(made.status, 0, "%s", made.err);
+    assert_contains(made.err, "fill in `missing`: ['NaN', '#N/A', -9999], if");
+}
+
+Test(commands, check_accounts_for_the_file_of_a_wire_in_a_show_with_no_bodies) {
+    scratch_write("line.out", "Time Node0px Node0py Node0pz Node1px Node1py Node1pz Seg1Ten\n"
+                              "0 9 0 0 9 0 1 200\n1 9 0 0 9 0 2 300\n");
+    scratch_write("show.yaml", "wires: [{nodes: {file: line.out, format: moordyn}}]\n"
+                               "cameras: [{name: c, position: [0, 0, 0]}]");
+    const outcome checked = cyclorama("check", "show.yaml");
+    assert_contains(checked.out, "2, with tensions from 200 N to 300 N");
+    assert_contains(checked.out, "2 used, 0 skipped");
+    cr_assert_null(strstr(checked.err, "warning"), "%s", checked.err);
+}
