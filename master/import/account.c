@@ -45,7 +45,7 @@ void account_warn_of_gaps(const recording *recording, const extract *extract) {
             count++, first = i;
     if (count && recording_keys(recording)->when_missing == MISSING_NOTICE)
         warn_at_row(recording, extract->origins[first],
-                    "%zu gap%s in the data, %sof %.4g s after this row; the picture will say so. If such "
+                    "%zu gap%s in the data, %sof %.6g s after this row; the picture will say so. If such "
                     "steps are normal, add `gap: SECONDS` to the motion",
                     count, plural(count), count > 1 ? "the first " : "",
                     samples_time(samples, first + 1) - samples_time(samples, first));

@@ -43,13 +43,26 @@ static const struct {
     {"heading", 1, {{"heading", "hdg", "true_heading"}}},
 };
 
+/* The keys that are left to fill in where the file may hold what no usual name gives. A ship that plays
+ * without her heel is a false picture. */
+static const struct {
+    const char *key, *given_by, *doubtful,
+        *choices; /* two regular expressions: on keys, and on column names */
+} blanks[] = {
+    {"position", " (position|latitude): ", "^(north|east|down|depth|sinkage)",
+     "the columns [x, y, z], with ~ for any that it lacks"},
+    {"attitude", " (attitude|quaternion|heading): ", "^(heel|list|trim|r[xyz]$|rot_?[xyz])",
+     "the columns [roll, pitch, yaw], with ~ for any that it lacks and - before any whose sign is not to "
+     "starboard, bow down, to port"},
+};
+
 typedef struct writer {
     const char *show_path;
     char *model, *motion; /* as YAML */
     GString *columns;     /* the lines that say what the file's columns are */
     GString *marks;       /* the cells that refusals took for no data, as the inside of a YAML list */
 
-    bool has_columns, has_sea, asked[COUNT_OF(questions)];
+    bool is_blank[COUNT_OF(blanks)], has_sea, asked[COUNT_OF(questions)];
     const format *format;
 } writer;
 
@@ -88,8 +101,24 @@ static bool is_covered(const GString *columns, const char *key, size_t part) {
             (is_heading && strstr(columns->str, " attitude: ") && !g_str_has_suffix(columns->str, "~]\n")));
 }
 
+static bool has_column_like(const table *table, const char *pattern) {
+    for (size_t i = 0; i < table_column_count(table); i++)
+        if (g_regex_match_simple(pattern, table_heading(table, i)->name, G_REGEX_CASELESS, 0))
+            return true;
+    return false;
+}
+
+/* Whether a part that no usual name gives may be in a column with a doubtful one. */
+static bool is_in_doubt(writer *writer, const table *table, const char *key) {
+    for (size_t i = 0; i < COUNT_OF(blanks); i++)
+        if (g_str_equal(blanks[i].key, key))
+            return writer->is_blank[i] = has_column_like(table, blanks[i].doubtful);
+    return false;
+}
+
 static void write_usual_columns(writer *writer, const table *table) {
     bool displaces = false;
+    size_t used = 0;
     for (size_t row = 0; row < COUNT_OF(usual_columns); row++) {
         const char *key = usual_columns[row].key;
         const size_t count = usual_columns[row].count;
@@ -105,12 +134,15 @@ static void write_usual_columns(writer *writer, const table *table) {
             displaces |= heading && g_str_equal(key, "position") &&
                          g_str_equal(heading->name_key, usual_columns[row].names[part][1]);
         }
-        if (found == 0 || (count == 4 && found < count))
+        if (found < count && (is_in_doubt(writer, table, key) || found == 0 || count == 4))
             continue;
         g_string_append_printf(writer->columns, count > 1 ? "      %s: [%s]\n" : "      %s: %s\n", key,
                                list->str);
-        writer->has_columns |= row > 0;
+        used += found;
     }
+    for (size_t i = 0; i < COUNT_OF(blanks); i++)
+        writer->is_blank[i] |= used < table_column_count(table) &&
+                               !g_regex_match_simple(blanks[i].given_by, writer->columns->str, 0, 0);
     if (displaces && !strstr(writer->columns->str, " latitude: "))
         g_string_append(writer->columns, "      positions: displacements\n");
 }
@@ -139,7 +171,6 @@ static bool study_motion(writer *writer, const char *path, error *error) {
         return false;
 
     writer->format = format_recognise(table);
-    writer->has_columns = writer->format != NULL;
     if (writer->format) {
         g_string_printf(writer->columns, "      format: %s\n", motion_format_names[writer->format->id]);
     } else {
@@ -176,17 +207,18 @@ static char *write_show(const writer *writer, bool as_trial) {
         "    motion:\n      file: %s\n%s",
         writer->format && writer->format->starts_in_place ? "its first position" : "its origin",
         writer->motion, writer->columns->str);
-    if (!writer->has_columns)
-        g_string_append_printf(
-            text,
-            "      %sposition: " DRAFT_BLANK "  # the columns [x, y, z], with ~ for any that it lacks\n"
-            "      %sattitude: " DRAFT_BLANK "  # the columns [roll, pitch, yaw], likewise\n",
-            as_trial ? "# " : "", as_trial ? "# " : "");
+    for (size_t i = 0; i < COUNT_OF(blanks); i++)
+        if (writer->is_blank[i])
+            g_string_append_printf(text, "      %s%s: " DRAFT_BLANK "  # %s\n", as_trial ? "# " : "",
+                                   blanks[i].key, blanks[i].choices);
     write_questions(writer, text, false, as_trial);
     if (writer->marks->len)
         g_string_append_printf(text, "      missing: %s  # [%s], if that is how the file says no data\n",
                                as_trial ? phrase_of("[%s]", writer->marks->str).text : DRAFT_BLANK,
                                writer->marks->str);
+    if (!writer->format)
+        g_string_append(
+            text, "      # axes: z-down  # if the file's y is to starboard and its z down; or ned, or enu\n");
     g_string_append(text, "      # froude: 68  # plays a 1:68 model test at full size\n"
                           "cameras:  # with no `position`, each is framed for the rig in use\n"
                           "  - {name: overview}  # the whole run\n"
@@ -224,7 +256,7 @@ static bool try_until_it_loads(writer *writer, script *script, error *error) {
         g_autofree char *text = write_show(writer, true);
         if (script_load(script, config_parse(writer->show_path, text, strlen(text), &show_section, error),
                         NULL, error)) {
-            if (!writer->has_sea || !writer->has_columns || !is_in_air(&script->cast))
+            if (!writer->has_sea || writer->is_blank[0] || !is_in_air(&script->cast))
                 return true;
             writer->has_sea = false;
         } else if (!ask_next(writer, error)) {

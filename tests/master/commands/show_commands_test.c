@@ -129,3 +129,20 @@ Test(commands, check_accounts_for_the_file_of_a_wire_in_a_show_with_no_bodies) {
     assert_contains(checked.out, "2 used, 0 skipped");
     cr_assert_null(strstr(checked.err, "warning"), "%s", checked.err);
 }
+
+Test(commands, init_does_not_pass_over_columns_that_may_move_the_ship) {
+    write_run("");
+    const struct {
+        const char *header;
+        bool asks_position, asks_attitude;
+    } cases[] = {{"time,x,roll,pitch", false, false},      {"time,roll,pitch,yaw", false, false},
+                 {"time,x,Heel (deg),pitch", false, true}, {"time,x,y,tilt", false, true},
+                 {"time,north,z,roll", true, false},       {"time,a,b,c", true, true}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        scratch_write("log.csv", "%s\n0,0,0,0\n1,1,9,9\n", cases[i].header);
+        const outcome made = cyclorama("init", "hull.obj", "log.csv");
+        cr_assert_eq(made.status, 0, "%s", made.err);
+        cr_assert_eq(!!strstr(made.err, "fill in `position`"), cases[i].asks_position, "%s", made.out);
+        cr_assert_eq(!!strstr(made.err, "fill in `attitude`"), cases[i].asks_attitude, "%s", made.out);
+    }
+}
