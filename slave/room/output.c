@@ -42,6 +42,16 @@ static size_t larger(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
+/* A small window gets a small layer, which is both faster and free of aliasing. */
+static bool fit_layer(output *output, int width, int height, error *error) {
+    int size[2];
+    tiles_scale(&output->view, width, height, size);
+    if (size[0] == output->layer.width && size[1] == output->layer.height)
+        return true;
+    layer_clear(&output->layer);
+    return layer_make(&output->layer, size[0], size[1], output->view.samples, error);
+}
+
 output *output_create(const bundle *view, const shader_source *background, error *error) {
     output *output = allocate(1, sizeof *output);
     output->shader.source = shader_source_join(
@@ -60,21 +70,20 @@ output *output_create(const bundle *view, const shader_source *background, error
     glGenBuffers(1, &output->index_buffer);
     output->vertex_buffers = allocate(output->view.count, sizeof(GLuint));
     glGenBuffers((GLsizei)output->view.count, output->vertex_buffers);
-    size_t vertices = 0, triangles = 0, width = 1, height = 1;
+    size_t vertices = 0, triangles = 0;
     for (size_t i = 0; i < output->view.count; i++) {
         const tile *tile = &output->view.tiles[i];
         glBindBuffer(GL_ARRAY_BUFFER, output->vertex_buffers[i]);
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(tile->vertex_count * sizeof(view_vertex)), tile->vertices,
                      GL_STATIC_DRAW);
         vertices = larger(vertices, tile->vertex_count), triangles = larger(triangles, tile->triangle_count);
-        width = larger(width, (size_t)tile->width), height = larger(height, (size_t)tile->height);
     }
     output->rays = allocate(vertices, sizeof *output->rays);
     output->corners = allocate(vertices, sizeof *output->corners);
     output->variants = allocate(triangles, sizeof *output->variants);
     output->sorted = allocate(triangles, sizeof *output->sorted);
 
-    if (!layer_make(&output->layer, (int)width, (int)height, output->view.samples, error)) {
+    if (!fit_layer(output, output->view.width, output->view.height, error)) {
         output_destroy(output);
         return NULL;
     }
@@ -198,6 +207,8 @@ static bool draw_layer(layer *layer, const tile *tile, const coverage covered[OU
 
 bool output_draw(output *output, const frame *frame, const canvas *canvas, const output_client *client,
                  error *error) {
+    if (!fit_layer(output, canvas->width, canvas->height, error))
+        return false;
     glDisable(GL_DITHER);
     for (size_t i = 0; i < output->view.count; i++) {
         const tile *tile = &output->view.tiles[i];

@@ -25,8 +25,8 @@ static bool read_tile(tile *tile, const View__Tile *message, const bundle *view)
     tile->triangles = duplicate(indices, tile->triangle_count * sizeof *tile->triangles);
     memcpy(tile->axes, message->axes, sizeof tile->axes);
     memcpy(tile->eye_offset, message->eye_offset, sizeof tile->eye_offset);
-    tile->width = (int)message->width;
-    tile->height = (int)message->height;
+    tile->width = tile->full_size[0] = (int)message->width;
+    tile->height = tile->full_size[1] = (int)message->height;
     return true;
 }
 
@@ -41,6 +41,7 @@ bool tiles_read(tiles *tiles, const bundle *view, error *error) {
                                 .samples = (int)message->samples,
                                 .gamma = message->gamma,
                                 .pixel_rad = message->pixel_rad,
+                                .scale = 1,
                                 .count = message->n_tiles,
                                 .tiles = allocate(message->n_tiles, sizeof(tile))};
         for (size_t i = 0; sound && i < tiles->count; i++)
@@ -57,6 +58,18 @@ void tiles_clear(tiles *tiles) {
     *tiles = (struct tiles){0};
 }
 
+void tiles_scale(tiles *tiles, int width, int height, int largest[2]) {
+    tiles->scale = glm_clamp(
+        glm_max((float)width / (float)tiles->width, (float)height / (float)tiles->height), 1e-3f, 1);
+    largest[0] = largest[1] = 1;
+    for (tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++) {
+        tile->width = (int)ceilf((float)tile->full_size[0] * tiles->scale);
+        tile->height = (int)ceilf((float)tile->full_size[1] * tiles->scale);
+        largest[0] = tile->width > largest[0] ? tile->width : largest[0];
+        largest[1] = tile->height > largest[1] ? tile->height : largest[1];
+    }
+}
+
 static void turn(dquat rotation, const float from[3], float to[3]) {
     dvec3_to_floats(dquat_rotate(rotation, dvec3_from_floats(from)), to);
 }
@@ -64,7 +77,9 @@ static void turn(dquat rotation, const float from[3], float to[3]) {
 lens tiles_fit(const tiles *tiles, const tile *tile, const frame *frame, vec3 *rays) {
     const dquat world_from_room = frame->camera.rotation;
     const dvec3 eye = dvec3_add(frame->eye_offset, dvec3_from_floats(tile->eye_offset));
-    lens lens = {.low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}, .pixel_rad = tiles->pixel_rad};
+    lens lens = {.low = {INFINITY, INFINITY},
+                 .high = {-INFINITY, -INFINITY},
+                 .pixel_rad = tiles->pixel_rad / tiles->scale};
     turn(world_from_room, tile->axes[0], lens.right);
     turn(world_from_room, tile->axes[1], lens.up);
     turn(world_from_room, tile->axes[2], lens.forward);

@@ -13,12 +13,14 @@ typedef struct tile {
     size_t vertex_count, triangle_count;
     mat3 axes; /* right, up and forward, in the room */
     vec3 eye_offset;
-    int width, height; /* of its image */
+    int full_size[2];
+    int width, height; /* of its image, at the present scale */
 } tile;
 
 typedef struct tiles {
     int width, height, samples;
-    float gamma, pixel_rad;
+    float gamma, pixel_rad; /* at full size */
+    float scale;
     size_t count;
     tile *tiles;
 } tiles;
@@ -26,6 +28,9 @@ typedef struct tiles {
 /* Copies what it needs from the bundle. Call tiles_clear() whether it succeeds or not. */
 bool tiles_read(tiles *tiles, const bundle *view, error *error);
 void tiles_clear(tiles *tiles);
+
+/* Suits the tiles' images to an output smaller than the view. Gives the size that holds any of them. */
+void tiles_scale(tiles *tiles, int width, int height, int largest[2]);
 
 /* The lens that just holds the tile for this frame's eye and camera. Writes the ray through each vertex. */
 lens tiles_fit(const tiles *tiles, const tile *tile, const frame *frame, vec3 *rays);

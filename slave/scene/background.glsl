@@ -1,6 +1,6 @@
 /* What a ray sees when it meets no mesh. Follows medium.glsl and waves.glsl. */
 
-flat in vec4 phases_0, phases_1, phases_2, phases_3, phases_4; /* in cycles, below the eye */
+flat in vec4 phases_0, phases_1, phases_2, phases_3, phases_4, phases_5; /* in cycles, below the eye */
 
 float sum(vec4 v) {
     return v.x + v.y + v.z + v.w;
@@ -49,14 +49,14 @@ struct patch_of_sea {
 };
 
 /* Waves too small for a pixel fade out rather than shimmer. Longer waves bend the crests of shorter ones. */
-void add_waves(inout patch_of_sea sea, float group, vec4 phase) {
+void add_waves(inout patch_of_sea sea, float group, vec4 phase, float bend) {
     vec4 rank = WAVE_RANK(group, vec4(0.0, 1.0, 2.0, 3.0));
     vec4 heading_x = cos(WAVE_HEADING(rank)), heading_y = sin(WAVE_HEADING(rank));
     vec4 number = 1.0 / WAVE_LENGTH(rank);
 
     vec4 sharp = clamp(1.25 - number * sea.pixel, 0.0, 1.0);
     vec4 cycles = (heading_x * number) * sea.at.x + (heading_y * number) * sea.at.y + phase;
-    sea.wave = ripple(cycles + 4.6 * (sea.wave.wzyx + sea.wave.yxwz)) * sharp;
+    sea.wave = ripple(cycles + bend * (sea.wave.wzyx + sea.wave.yxwz)) * sharp;
     sea.slope_x += sea.wave * heading_x;
     sea.slope_y += sea.wave * heading_y;
     sea.resolved += sharp.y;
@@ -69,14 +69,15 @@ vec3 sea_slope(vec3 ray, float range_m) {
     const vec4 NONE = vec4(0.0);
     patch_of_sea sea = patch_of_sea(ray.xy * range, pixel, NONE, NONE, NONE, 0.0);
 
-    add_waves(sea, 0.0, phases_0);
-    float strength = steepness * (1.0 + 2.8 * sum(sea.wave));
+    add_waves(sea, 0.0, phases_0, 0.0);
+    add_waves(sea, 1.0, phases_1, 15.0);
+    float strength = steepness * (1.0 + 2.4 * sum(sea.wave));
     sea.slope_x = sea.slope_y = NONE;
     sea.resolved = 0.0;
-    add_waves(sea, 1.0, phases_1);
-    add_waves(sea, 2.0, phases_2);
-    add_waves(sea, 3.0, phases_3);
-    add_waves(sea, 4.0, phases_4);
+    add_waves(sea, 2.0, phases_2, 9.0);
+    add_waves(sea, 3.0, phases_3, 5.5);
+    add_waves(sea, 4.0, phases_4, 4.5);
+    add_waves(sea, 5.0, phases_5, 4.5);
     return strength * vec3(0.7 * sum(sea.slope_x), 0.7 * sum(sea.slope_y), 1.0 - sea.resolved / 4.0);
 }
 

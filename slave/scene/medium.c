@@ -48,7 +48,7 @@ static void set_phases(constants *constants, double longest_m, dvec3 eye, double
         for (int k = 0; k < 4; k++) {
             const double rank = WAVE_RANK(group, k), heading = WAVE_HEADING(rank);
             const double length_m = longest_m * WAVE_LENGTH(rank);
-            const double hertz = sqrt(GRAVITY / (2 * M_PI * length_m)) * (group ? 1 : 0.15);
+            const double hertz = sqrt(GRAVITY / (2 * M_PI * length_m)) * (rank < 0 ? 0.15 : 1);
             const double cycles = (cos(heading) * eye.x + sin(heading) * eye.y) / length_m - hertz * time;
             constants->phases[group][k] = (float)fmod(cycles + rank * WAVE_SCATTER(rank), 1);
         }

@@ -104,9 +104,9 @@ painting easel_paint(easel *easel, size_t channel) {
     cr_assert(scene && output && scene_begin(scene, &easel->frame, &client, &error) &&
                   output_draw(output, &easel->frame, &easel->canvas, &client, &error),
               "%s", error.message);
-    const size_t width = (size_t)which->width;
-    const painting painted = {which->width, which->height,
-                              kept(allocate(width * (size_t)which->height, sizeof(colour)))};
+    const size_t width = (size_t)easel->canvas.width;
+    const painting painted = {easel->canvas.width, easel->canvas.height,
+                              kept(allocate(width * (size_t)easel->canvas.height, sizeof(colour)))};
     for (int row = 0; row < painted.height; row++)
         glReadPixels(0, painted.height - 1 - row, painted.width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                      painted.pixels + (size_t)row * width);

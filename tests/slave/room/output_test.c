@@ -21,3 +21,19 @@ Test(output, overlapping_channels_light_sums_to_one) {
     cr_assert_eq(painting_at(centre, 41, 9).g, 255);
     cr_assert_eq(painting_at(left, 0, 9).g, 255);
 }
+
+Test(output, a_small_window_shows_what_a_channel_of_its_size_would) {
+    easel *easel = easel_open(160, 90);
+    easel_add_sky(easel);
+    easel_add_sea(easel, -9);
+    easel_add_triangles(easel, (const float[][3]){{30, -9, -12}, {30, 12, -3}, {30, 0, 4}}, 3,
+                        (colour){255, 0, 0, 255}, 0);
+    const painting native = easel_paint(easel, 1);
+    for (size_t i = 0; i < 3; i++)
+        easel->rig.channels[i].width = 640, easel->rig.channels[i].height = 360;
+    const painting scaled = easel_paint(easel, 1);
+    int total = 0;
+    for (int i = 0; i < 160 * 90; i++)
+        total += colour_difference(native.pixels[i], scaled.pixels[i]);
+    cr_assert_lt(total, 160 * 90, "%d", total);
+}
