@@ -177,7 +177,7 @@ static habit habit_above(search *search, const layout *layout, const char *at) {
         if (!row_split(&search->row, at, search->end, layout->separator) || !is_data(search, layout))
             continue;
         const cell cell = row_cell(&search->row, layout->width - 1);
-        if (!cell_number(cell, MARK_NONE, &value, &seen))
+        if (!cell.length || !cell_number(cell, MARK_NONE, &value, &seen))
             break;
         const size_t tail = tail_length(cell);
         habit.least_tail = MIN(habit.least_tail, tail), habit.most_tail = MAX(habit.most_tail, tail);

@@ -11,7 +11,8 @@ const double force_unit_newtons[] = {1, 1e3, 1e6, 9806.65};
 /* It brightens all the way, so that it reads without colour vision, and none of it is the sea's colour. */
 uint32_t tension_colour(double share) {
     static const uint32_t stops[] = {0x5b3be0ff, 0xb83bc8ff, 0xf4566eff, 0xffa03cff, 0xfff470ff};
-    const double along = share * (COUNT_OF(stops) - 1);
+    const size_t spans = COUNT_OF(stops) - 1;
+    const double along = share * (double)spans;
     const size_t index = MIN((size_t)along, COUNT_OF(stops) - 2);
     uint32_t mixed = 0;
     for (int shift = 0; shift < 32; shift += 8) {
