@@ -54,7 +54,7 @@ static compiled compile(model_mesh mesh) {
  * is closed and near the torus, and returns its triangles' count. */
 static size_t assert_sound_cut(const compiled *mesh, float error_m) {
     size_t triangles = 0;
-    uint64_t edges = 0; /* each edge and its reverse cancel */
+    uint64_t edges = 0; /* an edge that two triangles share cancels */
     for (size_t at = 0; at < mesh->node_count;) {
         const scene_node *node = &mesh->nodes[at];
         if (!node->index_count || node->error_m > (node->low[0] < 0 ? error_m / 4 : error_m)) {
@@ -66,7 +66,7 @@ static size_t assert_sound_cut(const compiled *mesh, float error_m) {
             dvec3 middle = {0};
             for (int k = 0; k < 3; k++) {
                 const uint64_t from = corner[k] + 1, to = corner[(k + 1) % 3] + 1;
-                edges += from * from * from * to - to * to * to * from;
+                edges ^= (from * to) * (from * to) * 0x9e3779b97f4a7c15 + from + to;
                 middle = dvec3_add(
                     middle, dvec3_scale(dvec3_from_floats(mesh->vertices[corner[k]].position), 1.0 / 3));
             }
