@@ -60,6 +60,19 @@ static inline dvec3 dvec3_lerp(dvec3 a, dvec3 b, double fraction) {
     return dvec3_add(a, dvec3_scale(dvec3_sub(b, a), fraction));
 }
 
+static inline dvec3 dvec3_min(dvec3 a, dvec3 b) {
+    return (dvec3){fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z)};
+}
+
+static inline dvec3 dvec3_max(dvec3 a, dvec3 b) {
+    return (dvec3){fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)};
+}
+
+/* One of the 8 corners of a box. */
+static inline dvec3 box_corner(dvec3 low, dvec3 high, unsigned corner) {
+    return (dvec3){corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z};
+}
+
 static inline dvec3 dvec3_from_floats(const float from[3]) {
     return (dvec3){from[0], from[1], from[2]};
 }

@@ -3,7 +3,9 @@
 #include "master/commands/command.h"
 #include "master/import/rotation.h"
 #include "master/play/audit.h"
+#include "master/play/machine.h"
 #include "master/play/production_parts.h"
+#include "master/play/state.h"
 
 #define GAPS_LISTED 5
 
@@ -25,10 +27,12 @@ static phrase point_text(dvec3 point) {
 static void report_model(const body *body) {
     const model_facts *facts = &body->facts;
     const dvec3 size = dvec3_sub(facts->high, facts->low);
-    say("  model", "%s", body->keys->model);
-    say("  mesh", "%" G_GUINT64_FORMAT " triangles; up %s, forward %s, %g m to the unit",
-        facts->triangle_count, model_axis_names[facts->up], model_axis_names[facts->forward],
-        dvec3_length(facts->axes[0]));
+    if (!body->machine) {
+        say("  model", "%s", body->keys->model);
+        say("  mesh", "%" G_GUINT64_FORMAT " triangles; up %s, forward %s, %g m to the unit",
+            facts->triangle_count, model_axis_names[facts->up], model_axis_names[facts->forward],
+            dvec3_length(facts->axes[0]));
+    }
     say("  size", "%.6g m long, %.6g m wide, %.6g m high, from %s to %s", size.x, size.y, size.z,
         point_text(facts->low).text, point_text(facts->high).text);
     say("  pivot", "%s m", point_text(body->pivot).text);
@@ -84,11 +88,17 @@ static void report_body(const cast *cast, const body *body) {
     putchar('\n');
     say("body", "%s%s%s", body->keys->name, body->parent ? ", on " : "",
         body->parent ? body->parent->keys->name : "");
+    g_autofree char *links = body->machine ? machine_account(body) : NULL;
+    if (links)
+        report_account(links, "  ");
     report_model(body);
+    if (body->state)
+        say("  state", "from %s of %s, with %zu looks", quoted(body->state->series->name).text,
+            quoted(body->state->source->keys->name).text, body->state->keys->looks.count);
     if (body->track)
         report_motion(body);
     say("  start", "pivot at %s m", point_text(body_pose_at(body, cast->start).position).text);
-    if (cast->show->sea && !body->parent)
+    if (cast->show->sea && !body->parent && !body->machine)
         say("  draught", "%.4g m fore, %.4g m aft, at the start",
             audit_draught(cast, body, body->facts.keel_fore),
             audit_draught(cast, body, body->facts.keel_aft));
@@ -102,6 +112,12 @@ static void report(const production *production) {
         say("  time span", "%.15g s to %.15g s", cast->start, cast->end);
     if (script->show->sea)
         say("  sea", "level %g m", script->show->sea->level);
+    const ground *ground = production_ground(production);
+    if (ground->keys)
+        say("  ground", "%s", ground->account.text);
+    if (ground->subject)
+        say("  shadows", "within %.3g m of %s", ground->shadow_radius_m,
+            quoted(ground->subject->keys->name).text);
     for (size_t i = 0; i < cast->count; i++)
         report_body(cast, &cast->bodies[i]);
 

@@ -2,33 +2,68 @@
 #include <stdio.h>
 
 #include "master/commands/command.h"
+#include "master/play/machine.h"
 #include "master/play/script.h"
 
-static void write_triangles(FILE *stream, const model *model, pose world_from_model) {
-    size_t first = 1;
+typedef struct obj {
+    FILE *stream;
+    size_t written; /* vertices that faces have used */
+} obj;
+
+static void write_triangles(obj *obj, const model *model, pose world_from_model) {
     for (const model_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
         /* Corner by corner, since a mesh may hold vertices that no triangle uses. */
         for (size_t i = 0; i < mesh->index_count; i++) {
             const dvec3 point =
                 pose_apply(world_from_model, dvec3_from_floats(mesh->positions[mesh->indices[i]]));
-            fprintf(stream, "v %.7f %.7f %.7f\n", point.x, point.y, point.z);
+            fprintf(obj->stream, "v %.7f %.7f %.7f\n", point.x, point.y, point.z);
         }
-        for (size_t i = 0; i < mesh->index_count; i += 3, first += 3)
-            fprintf(stream, "f %zu %zu %zu\n", first, first + 1, first + 2);
+        for (size_t i = 0; i < mesh->index_count; i += 3, obj->written += 3)
+            fprintf(obj->stream, "f %zu %zu %zu\n", obj->written + 1, obj->written + 2, obj->written + 3);
     }
 }
 
-static bool write_body(const body *body, double time, const char *path, error *error) {
+static bool write_file(obj *obj, const char *path, const model_settings *settings, pose world_from_file,
+                       error *error) {
     model_file file;
-    bool done = model_file_read(&file, body->keys->model, &body->settings, error);
-    FILE *stream = done ? fopen(path, "we") : NULL;
-    if (stream) {
-        const pose body_from_model = {dvec3_sub(file.facts.centre, body->pivot), DQUAT_IDENTITY};
-        write_triangles(stream, &file.model, pose_mul(body_pose_at(body, time), body_from_model));
-    }
-    if (done && (!stream || (ferror(stream) | fclose(stream))))
-        done = fail_at(error, path, 0, "cannot write it: %s; check `--out`", g_strerror(errno));
+    const bool done = model_file_read(&file, path, settings, error);
+    if (done)
+        write_triangles(obj, &file.model,
+                        pose_mul(world_from_file, (pose){file.facts.centre, DQUAT_IDENTITY}));
     model_file_clear(&file);
+    return done;
+}
+
+/* Each link is a group of the file. */
+static bool write_links(obj *obj, const body *wanted, double time, error *error) {
+    const body *root = wanted;
+    while (root->joint)
+        root = root->parent;
+    const machine *machine = root->machine;
+    for (const piece *piece = machine->pieces; piece < machine->pieces + machine->piece_count; piece++) {
+        const linkage_visual *visual = piece->visual;
+        if (wanted != root && wanted != piece->link)
+            continue;
+        g_autofree char *name = g_strescape(piece->link->joint->link->name, NULL);
+        fprintf(obj->stream, "g %s\n", *name ? g_strdelimit(name, " ", '_') : "default");
+        const pose placed = pose_mul(body_pose_at(piece->link, time), visual->origin);
+        if (!visual->path)
+            write_triangles(obj, &visual->model, placed);
+        else if (!write_file(obj, visual->path, &visual->settings, placed, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_body(const body *body, double time, const char *path, error *error) {
+    obj obj = {.stream = fopen(path, "we")};
+    const pose origin = {dvec3_scale(body->pivot, -1), DQUAT_IDENTITY};
+    const bool done = obj.stream && (body->machine || body->joint
+                                         ? write_links(&obj, body, time, error)
+                                         : write_file(&obj, body->keys->model, &body->settings,
+                                                      pose_mul(body_pose_at(body, time), origin), error));
+    if (!obj.stream || (ferror(obj.stream) | fclose(obj.stream)))
+        return fail_at(error, path, 0, "cannot write it: %s; check `--out`", g_strerror(errno));
     return done;
 }
 
@@ -58,7 +93,7 @@ const command command_mesh = {
     .name = "mesh",
     .summary = "write a body's triangles in world coordinates, as OBJ",
     .operands = {"SHOW"},
-    .options = {{"body", "NAME", "the body", OPTION_TEXT, true},
+    .options = {{"body", "NAME", "the body, or BODY/LINK", OPTION_TEXT, true},
                 {"time", "T", "the show time, in seconds", OPTION_NUMBER, true},
                 {"out", "F.obj", "the file to write", OPTION_TEXT, true}},
     .run = mesh,

@@ -38,7 +38,7 @@ const command command_poses = {
     .name = "poses",
     .summary = "print a body's pivot and rotation in the world, as CSV",
     .operands = {"SHOW"},
-    .options = {{"body", "NAME", "the body", OPTION_TEXT, true},
+    .options = {{"body", "NAME", "the body, or BODY/LINK", OPTION_TEXT, true},
                 {"time", "T[,T...]", "show times, in seconds", OPTION_NUMBERS, true}},
     .run = poses,
 };

@@ -17,6 +17,7 @@ typedef struct reader {
     const char *path;
     yaml_document_t document;
     size_t values;
+    const char *name; /* for the section that is read next */
     error *error;
 } reader;
 
@@ -191,8 +192,35 @@ static bool read_tuple(reader *reader, const config_key *key, const yaml_node_t 
     return true;
 }
 
+static bool read_named(reader *reader, const config_key *key, const yaml_node_t *node, void *field) {
+    const bool is_map = node->type == YAML_MAPPING_NODE;
+    const yaml_node_pair_t *pairs = is_map ? node->data.mapping.pairs.start : NULL;
+    const size_t count = is_map ? (size_t)(node->data.mapping.pairs.top - pairs) : 0, size = value_size(key);
+    if (count > CONFIG_NAME_LIMIT)
+        return refuse(reader, key, node, phrase_of("at most %d names", CONFIG_NAME_LIMIT).text);
+    if (!count && (key->required || !(is_map || is_null(node))))
+        return refuse(reader, key, node, key->help);
+    char *items = keep(reader, allocate(count, size));
+    memcpy(field, &(any_list){items, count}, sizeof(any_list));
+    for (size_t i = 0; i < count; i++) {
+        const yaml_node_t *name = yaml_document_get_node(&reader->document, pairs[i].key);
+        if (!read_text(reader, key, name, &reader->name))
+            return false;
+        for (size_t j = 0; j < i; j++)
+            if (g_str_equal(((const config_place *)(items + j * size))->name, reader->name))
+                return fail_at(reader->error, reader->path, line_of(name), "`%s` names %s twice; remove one",
+                               key->name, quoted(reader->name).text);
+        if (!read_tuple(reader, key, yaml_document_get_node(&reader->document, pairs[i].value),
+                        items + i * size))
+            return false;
+    }
+    return true;
+}
+
 static bool read_field(reader *reader, const config_key *key, const yaml_node_t *node, void *field) {
     const size_t size = value_size(key) * MAX(key->count, 1);
+    if (key->named)
+        return read_named(reader, key, node, field);
     if (key->list) {
         g_assert(key->size == sizeof(any_list));
         const bool is_list = node->type == YAML_SEQUENCE_NODE;
@@ -275,7 +303,10 @@ static bool read_section(reader *reader, const config_key *key, const yaml_node_
     if (section->defaults)
         memcpy(to, section->defaults, section->size);
     config_place *place = to;
-    *place = (config_place){.file = reader->path, .line = line_of(node), .section = section};
+    *place = (config_place){.file = reader->path,
+                            .line = line_of(node),
+                            .name = g_steal_pointer(&reader->name),
+                            .section = section};
     if (section->shorthand && node->type == YAML_SCALAR_NODE && !is_null(node)) {
         place->key_lines[0] = place->line;
         if (!read_field(reader, section->keys, node, (char *)to + section->keys->offset))

@@ -18,12 +18,14 @@
 #define CONFIG_ANCHOR_LIMIT 1000
 #define CONFIG_VALUE_LIMIT 2000000 /* with aliases expanded */
 #define CONFIG_KEY_LIMIT 48        /* in one section */
+#define CONFIG_NAME_LIMIT 1000     /* in one `.named` list */
 #define CONFIG_NUMBER_LIMIT 1e15   /* in size, where a key has no range of its own */
 
 /* The first member of every struct that a section fills. Fields that are not given keep their defaults. */
 typedef struct config_place {
     const char *file;
     int line;
+    const char *name; /* of an item of a `.named` list */
     const struct config_section *section;
     int key_lines[CONFIG_KEY_LIMIT]; /* 0 where the key was not given */
 } config_place;
@@ -64,6 +66,7 @@ typedef struct config_key {
     bool required;
     size_t count;     /* makes the field an array (or a dvec3) of this many values, written [a, b, c] */
     bool list;        /* makes the field a CONFIG_LIST of any length; a lone value is a list of one */
+    bool named;       /* with `.list` and a section: it is written {name: item, ...}, with no name twice */
     double low, high; /* the range of numbers, unless both are 0 */
     const char *const *choices; /* ends with NULL */
     const struct config_section *section;

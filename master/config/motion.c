@@ -44,6 +44,13 @@ static bool finish_motion(void *fields, error *error) {
                        "positive bow up) or `axes: enu` (z up, pitch positive bow down)");
 }
 
+static const config_key joint_keys[] = {
+    {"column", FIELD(show_joint, column), KEY_COLUMN, "the column of its angle or travel", "boom", true},
+    {0},
+};
+
+static const config_section joint_section = {"a joint", sizeof(show_joint), joint_keys, .shorthand = true};
+
 #define MOTION(field) FIELD(show_motion, field)
 
 static const config_key motion_keys[] = {
@@ -75,6 +82,8 @@ static const config_key motion_keys[] = {
     {"heading", MOTION(heading), KEY_COLUMN, "the column of headings, clockwise from north", "hdg"},
     {"angles", MOTION(angles), KEY_CHOICE, "the unit of angle", .choices = angle_unit_names},
     {"order", MOTION(order), KEY_CHOICE, "the order of rotations", .choices = motion_order_names},
+    {"joints", MOTION(joints), KEY_SECTION, "a column for each joint", "{boom: a, stick: b}", .list = true,
+     .named = true, .section = &joint_section},
     {0},
 };
 

@@ -23,6 +23,12 @@ typedef enum motion_when_missing { MISSING_NOTICE, MISSING_HOLD } motion_when_mi
 extern const char *const motion_format_names[], *const motion_axes_names[], *const motion_order_names[];
 extern const char *const time_unit_names[], *const length_unit_names[], *const angle_unit_names[];
 
+/* Named for a joint of the body. */
+typedef struct show_joint {
+    config_place place;
+    config_column column;
+} show_joint;
+
 typedef struct show_motion {
     config_place place;
     CONFIG_LIST(char *) files;
@@ -44,6 +50,8 @@ typedef struct show_motion {
 
     config_column attitude[3], quaternion[4], heading;
     int angles, order;
+
+    CONFIG_LIST(show_joint) joints;
 } show_motion;
 
 extern const config_section motion_section;

@@ -4,11 +4,11 @@
 
 #include "master/config/words.h"
 
-const char *const model_axis_names[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
+#define ZONE_OPACITY 0.25
 
 static const config_key body_keys[] = {
     {"name", FIELD(show_body, name), KEY_TEXT, "what cameras and commands call it", "ship", true},
-    {"model", FIELD(show_body, model), KEY_PATH, "its STL, OBJ, glTF, COLLADA or PLY file", "hull.stl", true},
+    {"model", FIELD(show_body, model), KEY_PATH, "its STL, OBJ, glTF, COLLADA, PLY or URDF file", "hull.stl"},
     {"up", FIELD(show_body, up), KEY_CHOICE, "the model file's up axis", .choices = model_axis_names},
     {"forward", FIELD(show_body, forward), KEY_CHOICE, "the model file's axis towards the bow",
      .choices = model_axis_names},
@@ -34,11 +34,33 @@ static const config_key body_keys[] = {
      .section = &trail_section},
     {"dry", FIELD(show_body, dry), KEY_SECTION, "the spaces in which no sea is drawn",
      "{from: [-20, -5, 1], to: [20, 5, 8]}", .list = true, .section = &dry_section},
+    {"links", FIELD(show_body, links), KEY_SECTION, "the model's nodes that move", "{boom: {turns: y}}",
+     .list = true, .named = true, .section = &link_section},
+    {"zone", FIELD(show_body, zone), KEY_SECTION, "a box or cylinder in place of a model",
+     "{radius: 6, height: 2}", .section = &zone_section},
+    {"state", FIELD(show_body, state), KEY_SECTION, "the column that chooses its look",
+     "{column: alarm, looks: {0: ~, 1: \"#ff0000\"}}", .section = &state_section},
     {0},
 };
 
+static bool finish_body(void *fields, error *error) {
+    show_body *body = fields;
+    if (!body->zone)
+        return body->model || fail_at_key(error, body, model,
+                                          "a body needs `model`: its STL, OBJ, glTF, COLLADA, PLY or URDF "
+                                          "file, as in `model: hull.stl`");
+    body->opacity = key_given(body, opacity) ? body->opacity : ZONE_OPACITY;
+    body->unlit = key_given(body, unlit) ? body->unlit : true;
+    return !(body->model || body->links.count || key_given(body, up) || key_given(body, forward) ||
+             key_given(body, units)) ||
+           fail_at_key(error, body, zone,
+                       "a `zone` takes the place of a model; remove `model`, `links`, `up`, `forward` and "
+                       "`units`");
+}
+
 static const config_section body_section = {"a body", sizeof(show_body), body_keys,
-                                            .defaults = &(show_body){.scale = 1, .opacity = 1}};
+                                            .defaults = &(show_body){.scale = 1, .opacity = 1},
+                                            .finish = finish_body};
 
 static bool finish_cue(void *fields, error *error) {
     const show_cue *cue = fields;
@@ -150,6 +172,10 @@ bool show_find_body(const show *show, const char *name, int line, size_t *index,
     for (*index = 0; *index < show->bodies.count; ++*index)
         if (g_str_equal(show->bodies.items[*index].name, name))
             return true;
+    for (*index = 0; *index < show->bodies.count; ++*index)
+        if (g_str_has_prefix(name, show->bodies.items[*index].name) &&
+            name[strlen(show->bodies.items[*index].name)] == '/')
+            return true;
     g_autofree const char **names = g_new0(const char *, show->bodies.count + 1);
     for (size_t i = 0; i < show->bodies.count; i++)
         names[i] = show->bodies.items[i].name;
@@ -227,6 +253,7 @@ static const config_key show_keys[] = {
     {"background", FIELD(show, background), KEY_COLOUR, "the colour where there is no sky or sea"},
     {"sky", FIELD(show, sky), KEY_SECTION, "the sky, with sun and haze", "{}", .section = &sky_section},
     {"sea", FIELD(show, sea), KEY_SECTION, "the sea", "{level: 0}", .section = &sea_section},
+    {"ground", FIELD(show, ground), KEY_SECTION, "the ground", "{level: 0}", .section = &ground_section},
     {"origin", FIELD(show, origin_deg), KEY_NUMBER, "latitude and longitude of the world's origin",
      "[59.4, 5.25]", .count = 2, .low = -360, .high = 360},
     {"north", FIELD(show, north), KEY_CHOICE, "the world's axis that headings count from",

@@ -4,21 +4,11 @@
 #include "common/space.h"
 #include "master/config/annotation.h"
 #include "master/config/config.h"
+#include "master/config/machine.h"
 #include "master/config/motion.h"
 
 #define SHOW_BODY_LIMIT 1000
 #define SHOW_CAMERA_LIMIT 1000
-
-typedef enum model_axis {
-    AXIS_X,
-    AXIS_Y,
-    AXIS_Z,
-    AXIS_MINUS_X,
-    AXIS_MINUS_Y,
-    AXIS_MINUS_Z,
-} model_axis;
-
-extern const char *const model_axis_names[];
 
 typedef struct show_body {
     config_place place;
@@ -35,6 +25,9 @@ typedef struct show_body {
     const show_label *label;
     const show_trail *trail;
     CONFIG_LIST(show_dry) dry;
+    CONFIG_LIST(show_link) links;
+    const show_zone *zone; /* in place of `model` */
+    const show_state *state;
 } show_body;
 
 /* A camera's keyframe or cut. It has a time or an event. */
@@ -75,6 +68,7 @@ typedef struct show {
     colour background;
     const show_sky *sky;
     const show_sea *sea;
+    const show_ground *ground;
     double origin_deg[2]; /* latitude and longitude of the world's origin */
 
     int north; /* +X, +Y, -X or -Y */
@@ -92,5 +86,6 @@ extern const config_section show_section;
 /* Also places the sun of a show with no sky. */
 extern const show_sky show_default_sky;
 
-/* Finds the body that a key on `line` names, or fails with the names that there are. */
+/* Finds the body that a key on `line` names, or fails with the names that there are. For "body/link" it
+ * finds the body. */
 bool show_find_body(const show *show, const char *name, int line, size_t *index, error *error);

@@ -37,3 +37,5 @@ typedef struct model {
     model_mesh *meshes;
     model_image *images;
 } model;
+
+void model_clear(model *model);

@@ -61,7 +61,8 @@ model_settings model_settings_of(const show_body *body) {
 
 bool model_settings_equal(const model_settings *a, const model_settings *b) {
     return a->scale == b->scale && a->up == b->up && a->forward == b->forward && a->units == b->units &&
-           a->assumes_z_up == b->assumes_z_up;
+           a->assumes_z_up == b->assumes_z_up && a->stretch[0] == b->stretch[0] &&
+           a->stretch[1] == b->stretch[1] && a->stretch[2] == b->stretch[2];
 }
 
 /* Sets the facts' axes, and gives the transform of the root node's contents. */
@@ -89,13 +90,15 @@ static bool choose_axes(const struct aiNode *root, const model_format *format, c
     const double scale = settings->units == MODEL_FROM_FILE
                              ? settings->scale
                              : unit_apply(unit_find(length_unit_names[settings->units]), settings->scale);
-    const dvec3 ahead = axis_vectors[facts->forward], above = axis_vectors[facts->up],
-                left = dvec3_cross(above, ahead);
+    const dvec3 ahead = axis_vectors[facts->forward], above = axis_vectors[facts->up];
+    dvec3 rows[] = {ahead, dvec3_cross(above, ahead), above};
+    for (size_t i = 0; i < 3; i++)
+        rows[i] = dvec3_scale(rows[i], settings->stretch[i] != 0 ? settings->stretch[i] : 1);
     affine body_from_file = {0};
     for (size_t i = 0; i < 3; i++) {
         const dvec3 axis = axis_vectors[i];
         facts->axes[i] = body_from_file.columns[i] = dvec3_scale(
-            (dvec3){dvec3_dot(ahead, axis), dvec3_dot(left, axis), dvec3_dot(above, axis)}, scale);
+            (dvec3){dvec3_dot(rows[0], axis), dvec3_dot(rows[1], axis), dvec3_dot(rows[2], axis)}, scale);
     }
     *body_from_root = affine_then(&body_from_file, &transform);
     return true;
@@ -109,7 +112,10 @@ static size_t count_triangles(const struct aiMesh *mesh) {
 }
 
 static void place_meshes(const struct aiScene *scene, const struct aiNode *node, const affine *body_from_node,
-                         GArray *placed, model_facts *facts) {
+                         size_t parent, GArray *placed, model_file *file) {
+    model_facts *facts = &file->facts;
+    model_node own = {g_strdup(node->mName.data), parent, body_from_node->offset, .first_mesh = placed->len};
+    memcpy(own.axes, body_from_node->columns, sizeof own.axes);
     for (unsigned i = 0; i < node->mNumMeshes && facts->triangle_count <= MODEL_TRIANGLE_LIMIT; i++) {
         const placed_mesh next = {scene->mMeshes[node->mMeshes[i]], *body_from_node};
         const size_t triangles = count_triangles(next.mesh);
@@ -117,9 +123,11 @@ static void place_meshes(const struct aiScene *scene, const struct aiNode *node,
         if (triangles)
             g_array_append_val(placed, next);
     }
+    own.mesh_count = placed->len - own.first_mesh;
+    const size_t index = g_array_append_val(file->nodes, own)->len - 1;
     for (unsigned i = 0; i < node->mNumChildren; i++) {
         const affine body_from_child = affine_then(body_from_node, &node->mChildren[i]->mTransformation);
-        place_meshes(scene, node->mChildren[i], &body_from_child, placed, facts);
+        place_meshes(scene, node->mChildren[i], &body_from_child, index, placed, file);
     }
 }
 
@@ -203,7 +211,7 @@ static bool convert(model_file *file, const struct aiScene *scene, const model_f
     if (!choose_axes(scene->mRootNode, format, settings, &file->facts, &body_from_root, error))
         return false;
     g_autoptr(GArray) placed = g_array_new(false, false, sizeof(placed_mesh));
-    place_meshes(scene, scene->mRootNode, &body_from_root, placed, &file->facts);
+    place_meshes(scene, scene->mRootNode, &body_from_root, 0, placed, file);
     if (!measure(placed, path, &file->facts, error))
         return false;
 
@@ -286,10 +294,16 @@ static void clear_source(void *source) {
     g_free(((model_source *)source)->path);
 }
 
+static void clear_node(void *node) {
+    g_free(((model_node *)node)->name);
+}
+
 bool model_file_read(model_file *file, const char *path, const model_settings *settings, error *error) {
-    *file = (model_file){.sources = g_array_new(false, false, sizeof(model_source)),
+    *file = (model_file){.nodes = g_array_new(false, false, sizeof(model_node)),
+                         .sources = g_array_new(false, false, sizeof(model_source)),
                          .warnings = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(file->sources, clear_source);
+    g_array_set_clear_func(file->nodes, clear_node);
     model_io io;
     model_io_init(&io, file->sources);
     const bool done = read_through(&io, file, path, settings, error);
@@ -298,12 +312,8 @@ bool model_file_read(model_file *file, const char *path, const model_settings *s
 }
 
 void model_file_clear(model_file *file) {
-    for (model_mesh *mesh = file->model.meshes; mesh && mesh < file->model.meshes + file->model.mesh_count;
-         mesh++)
-        free(mesh->positions), free(mesh->normals), free(mesh->uvs), free(mesh->colours), free(mesh->indices);
-    for (size_t i = 0; i < file->model.image_count; i++)
-        free(file->model.images[i].pixels);
-    free(file->model.meshes), free(file->model.images);
+    model_clear(&file->model);
+    g_clear_pointer(&file->nodes, g_array_unref);
     g_clear_pointer(&file->sources, g_array_unref);
     g_clear_pointer(&file->warnings, g_ptr_array_unref);
     *file = (model_file){0};

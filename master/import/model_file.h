@@ -8,16 +8,16 @@
 
 #define MODEL_SIZE_LIMIT ((size_t)2 << 30) /* bytes in one file, unpacked */
 #define MODEL_TRIANGLE_LIMIT 50000000
-#define MODEL_IMAGE_LIMIT 16384 /* texels a side, before it is scaled down */
 
 #define MODEL_FROM_FILE (-1)
 
 /* How to bring a file into a body's axes. It has no padding, so its bytes can name a cache entry. */
 typedef struct model_settings {
     double scale;
-    int up, forward;  /* model_axis, or MODEL_FROM_FILE */
-    int units;        /* among length_unit_names, or MODEL_FROM_FILE */
-    int assumes_z_up; /* even in a format that has no custom */
+    int up, forward;   /* model_axis, or MODEL_FROM_FILE */
+    int units;         /* among length_unit_names, or MODEL_FROM_FILE */
+    int assumes_z_up;  /* even in a format that has no custom */
+    double stretch[3]; /* further factors along the body's axes; 0 stands for 1 */
 } model_settings;
 
 /* A plain value. Points are in metres along the body's axes, from the file's origin. */
@@ -27,6 +27,7 @@ typedef struct model_facts {
     dvec3 keel_fore, keel_aft; /* the lowest vertex in each end third */
     dvec3 axes[3];             /* where the file's x, y and z go, scaled to metres */
     uint64_t triangle_count;
+    uint64_t coloured_mesh_count; /* that the file gives a material or colours */
     int32_t up, forward;
 } model_facts;
 
@@ -37,9 +38,18 @@ typedef struct model_source {
     blob_id hash; /* of its unpacked bytes */
 } model_source;
 
+/* A node of the file's tree, in the coordinates of the facts. A parent comes before its children. */
+typedef struct model_node {
+    char *name;
+    size_t parent; /* 0 for the root, which is the first */
+    dvec3 origin, axes[3];
+    size_t first_mesh, mesh_count;
+} model_node;
+
 typedef struct model_file {
     model model;
     model_facts facts;
+    GArray *nodes;       /* model_node */
     GArray *sources;     /* model_source */
     GPtrArray *warnings; /* texts with no place */
 } model_file;

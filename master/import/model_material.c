@@ -1,13 +1,11 @@
 #include "master/import/model_material.h"
 
 #include <assimp/GltfMaterial.h>
-#include <stb_image.h>
-#include <stb_image_resize.h>
 
 #include "common/memory.h"
-#include "common/scene.h"
 #include "master/config/file.h"
 #include "master/config/words.h"
+#include "master/import/image.h"
 
 #define WHITE ((colour){0xff, 0xff, 0xff, 0xff})
 #define HULL_COLOUR ((colour){0xc8, 0x5a, 0x3c, 0xff})
@@ -57,26 +55,6 @@ static const void *find_texture(palette *palette, const char *name, size_t *size
     return NULL;
 }
 
-static bool decode_image(const void *data, size_t size, model_image *image) {
-    int width, height, channels;
-    if (size > G_MAXINT || !stbi_info_from_memory(data, (int)size, &width, &height, &channels) ||
-        MAX(width, height) > MODEL_IMAGE_LIMIT)
-        return false;
-    uint8_t *pixels = stbi_load_from_memory(data, (int)size, &width, &height, &channels, 4);
-    if (!pixels)
-        return false;
-    image->width = MIN(width, SCENE_TEXTURE_LIMIT);
-    image->height = MIN(height, SCENE_TEXTURE_LIMIT);
-    image->pixels = allocate((size_t)image->width * (size_t)image->height, sizeof(colour));
-    if (image->width == width && image->height == height)
-        memcpy(image->pixels, pixels, (size_t)width * (size_t)height * sizeof(colour));
-    else
-        stbir_resize_uint8_srgb(pixels, width, height, 0, (uint8_t *)image->pixels, image->width,
-                                image->height, 0, 4, 3, 0);
-    stbi_image_free(pixels);
-    return true;
-}
-
 static int load_image(palette *palette, const char *name, bool clamped) {
     void *known;
     if (g_hash_table_lookup_extended(palette->images, name, NULL, &known))
@@ -87,7 +65,7 @@ static int load_image(palette *palette, const char *name, bool clamped) {
     size_t size = 0;
     const void *data = find_texture(palette, name, &size);
     int index = -1;
-    if (data && decode_image(data, size, &image)) {
+    if (data && image_decode(data, size, &image)) {
         index = (int)model->image_count++;
         model->images = reallocate(model->images, model->image_count, sizeof image);
         model->images[index] = image;
@@ -184,6 +162,7 @@ void palette_paint(palette *palette, const struct aiMesh *from, model_mesh *to) 
     to->colour = from->mColors[0] ? WHITE : HULL_COLOUR;
     to->gloss = HULL_GLOSS;
     to->image = -1;
+    palette->file->facts.coloured_mesh_count += from->mColors[0] || is_authored(palette, material);
     if (is_authored(palette, material)) {
         struct aiColor4D diffuse;
         if (aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &diffuse) == aiReturn_SUCCESS &&

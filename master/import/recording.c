@@ -26,6 +26,9 @@ static GPtrArray *header_hints(const show_motion *keys) {
             if (column->name)
                 g_ptr_array_add(hints, (char *)column->name);
         }
+    for (size_t i = 0; i < keys->joints.count; i++)
+        if (keys->joints.items[i].column.name)
+            g_ptr_array_add(hints, (char *)keys->joints.items[i].column.name);
     for (size_t i = 0; time_names[i]; i++)
         g_ptr_array_add(hints, (char *)time_names[i]);
     format_add_hints(keys->format, hints);

@@ -88,10 +88,6 @@ void track_plan_warn(const track_plan *plan) {
         warn_at_key(intake, plan->keys, overlap,
                     "%zu row%s a time with a later row, which wins; check that the file holds one body",
                     extract->replaced_rows, extract->replaced_rows == 1 ? " shares" : "s share");
-    if (extract->samples.width == 1)
-        warn_at_key(
-            intake, plan->keys, files,
-            "this motion moves nothing; add `format`, or name the columns of `position` and `attitude`");
 }
 
 static void add_order(GString *text, const track_plan *plan) {

@@ -102,6 +102,7 @@ static bool compose(void *user, const edition *edition, int64_t swap_ns, frame *
         *frame = pattern_frame(edition->owner, frame->number, playhead->time);
         return true;
     }
+    production_set_step(edition->owner, playhead->step);
     *frame = production_frame(edition->owner, playhead->time, playhead->camera);
     if (swap_ns - performance->bookmarked_ns >= BOOKMARK_NS) {
         bookmark_write(&performance->bookmark, edition->owner, playhead);

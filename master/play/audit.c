@@ -14,7 +14,7 @@ static dvec3 size_of(const body *body) {
 
 /* Cargo, buoys, quays and terrain may have any size and height. */
 static bool is_vessel(const cast *cast, const body *body) {
-    return !body->parent && (body->track || (cast->count == 1 && cast->show->sea));
+    return !body->parent && !body->machine && (body->track || (cast->count == 1 && cast->show->sea));
 }
 
 double audit_draught(const cast *cast, const body *body, dvec3 keel) {
@@ -109,10 +109,19 @@ static void audit_north(const cast *cast, const body *body, intake *intake) {
                     quoted(body->keys->name).text, fabs(off_deg));
 }
 
+static void audit_use(const body *body, intake *intake) {
+    const show_body *keys = body->keys;
+    if (!body->track->has_position && !body->track->has_rotation && !keys->motion->joints.count &&
+        !keys->state)
+        warn_at_key(intake, keys->motion, files, "this motion moves nothing; %s",
+                    body->machine ? "name the columns of `joints`, or of `position` and `attitude`"
+                                  : "add `format`, or name the columns of `position` and `attitude`");
+}
+
 void audit_bodies(const cast *cast, intake *intake) {
     for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
         if (body->track)
-            audit_span(cast, body, intake), audit_north(cast, body, intake);
+            audit_span(cast, body, intake), audit_north(cast, body, intake), audit_use(body, intake);
         if (!is_vessel(cast, body))
             continue;
         audit_size(body, intake);

@@ -3,6 +3,8 @@
 #include "common/memory.h"
 #include "master/compile/model_cache.h"
 #include "master/import/rotation.h"
+#include "master/play/machine.h"
+#include "master/play/state.h"
 
 static bool read_motion(body *body, intake *intake, error *error) {
     if (!body->keys->motion)
@@ -57,13 +59,15 @@ static bool starts_in_place(const body *body) {
 
 static bool load_model(const cast *cast, body *body, pack_builder *pack, intake *intake, error *error) {
     const show_body *keys = body->keys;
+    if (linkage_is_wanted(keys))
+        return machine_load(body, pack, intake, error);
     body->settings = model_settings_of(keys);
     body->settings.assumes_z_up = starts_in_place(body);
     if (starts_in_place(body) && !key_given(keys, scale))
         body->settings.scale = keys->motion->froude;
 
     for (const struct body *other = cast->bodies; other < body; other++)
-        if (g_str_equal(other->keys->model, keys->model) &&
+        if (!other->machine && g_str_equal(other->keys->model, keys->model) &&
             model_settings_equal(&other->settings, &body->settings)) {
             body->facts = other->facts, body->model = other->model;
             return true;
@@ -99,14 +103,20 @@ bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake,
         cast->bodies[i].keys = &show->bodies.items[i];
 
     for (body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
-        body->parent = body->keys->parent ? cast_find(cast, body->keys->parent, 0, error) : NULL;
         if (!read_motion(body, intake, error) || !load_model(cast, body, pack, intake, error))
             return false;
         place(body);
     }
+    for (body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+        if (body->keys->parent &&
+            !(body->parent = cast_find(cast, body->keys->parent, key_line(body->keys, parent), error)))
+            return false;
     zero_dates(cast, intake);
     find_span(cast);
     find_north(cast);
+    for (body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+        if (!machine_drive(cast, body, intake, error) || !state_load(cast, body, intake, error))
+            return false;
     return true;
 }
 
@@ -117,20 +127,30 @@ void cast_close_files(cast *cast) {
 
 void cast_clear(cast *cast) {
     cast_close_files(cast);
-    for (size_t i = 0; i < cast->count; i++)
+    for (size_t i = 0; i < cast->count; i++) {
         track_free(cast->bodies[i].track);
+        machine_free(cast->bodies[i].machine);
+        state_free(cast->bodies[i].state);
+    }
     free(cast->bodies);
     *cast = (struct cast){0};
 }
 
 const body *cast_find(const cast *cast, const char *name, int line, error *error) {
     size_t index;
-    return show_find_body(cast->show, name, line, &index, error) ? &cast->bodies[index] : NULL;
+    if (!show_find_body(cast->show, name, line, &index, error))
+        return NULL;
+    const body *body = &cast->bodies[index];
+    body = g_str_equal(body->keys->name, name) ? body : machine_find_link(body, name, error);
+    if (!body)
+        fail_at(error, cast->show->place.file, line, "%s", phrase_of("%s", error->message).text);
+    return body;
 }
 
 pose body_pose_at(const body *body, double show_time) {
-    const pose own =
-        body->track ? pose_mul(body->placement, track_pose_at(body->track, show_time)) : body->placement;
+    const pose own = body->joint   ? pose_mul(body->placement, joint_pose(body->joint, show_time))
+                     : body->track ? pose_mul(body->placement, track_pose_at(body->track, show_time))
+                                   : body->placement;
     return body->parent ? pose_mul(body_pose_at(body->parent, show_time), own) : own;
 }
 
@@ -143,8 +163,7 @@ dvec3 body_point(const body *body, dvec3 in_model_file) {
 }
 
 dvec3 body_corner(const body *body, unsigned corner) {
-    return (dvec3){corner & 1 ? body->high.x : body->low.x, corner & 2 ? body->high.y : body->low.y,
-                   corner & 4 ? body->high.z : body->low.z};
+    return box_corner(body->low, body->high, corner);
 }
 
 dvec3 body_middle(const body *body) {

@@ -18,6 +18,10 @@ typedef struct body {
     uint32_t model;  /* in the pack */
     dvec3 pivot;     /* in the coordinates of `facts` */
     dvec3 low, high; /* its bounds, in its own frame */
+
+    struct machine *machine;   /* if it is made of links, and so has no `model` (machine.h) */
+    const struct joint *joint; /* if it is such a link */
+    struct state *state;       /* or NULL (state.h) */
 } body;
 
 typedef struct cast {
@@ -40,7 +44,7 @@ void cast_extend(cast *cast, const samples *samples);
 void cast_close_files(cast *cast);
 void cast_clear(cast *cast);
 
-/* The body that a key on `line` of the show names, or NULL with the names that there are. */
+/* The body or link that a key on `line` of the show names, or NULL with the names that there are. */
 const body *cast_find(const cast *cast, const char *name, int line, error *error);
 
 /* World from body, through its parents. */

@@ -28,10 +28,11 @@ void playhead_advance(playhead *playhead, int64_t now_ns) {
         return;
     playhead->advanced = true;
     playhead->advanced_ns = now_ns;
+    playhead->step = playhead->playing ? playhead->speed * (double)elapsed_ns / (double)NS_PER_S : 0;
     if (!playhead->playing)
         return;
 
-    double time = playhead->time + playhead->speed * (double)elapsed_ns / (double)NS_PER_S;
+    double time = playhead->time + playhead->step;
     if (playhead->looping && bounded(playhead) && (time < playhead->start || time > playhead->end)) {
         const double length = playhead->end - playhead->start;
         time -= length * floor((time - playhead->start) / length);

@@ -13,6 +13,7 @@ typedef struct playhead {
     bool playing, looping;
     size_t camera;
 
+    double step; /* show time that the last advance played through; negative backwards */
     bool advanced;
     int64_t advanced_ns;
 } playhead;

@@ -4,6 +4,8 @@
 #include "common/scene.h"
 #include "master/play/audit.h"
 #include "master/play/direction.h"
+#include "master/play/figure.h"
+#include "master/play/ground.h"
 #include "master/play/seabed.h"
 
 struct production {
@@ -15,9 +17,11 @@ struct production {
     annotations *annotations;
     direction *direction;
     seabed seabed;
+    ground ground;
+    double step_s;
 
     /* Rewritten for each frame. */
-    scene_instance instances[SHOW_BODY_LIMIT + 1]; /* and the seabed */
+    scene_instance instances[FIGURE_LIMIT + 2]; /* and the seabed and the ground */
     uint8_t state[FRAME_STATE_LIMIT];
 };
 
@@ -26,9 +30,17 @@ static bool load(production *production, const char *show_path, pack_builder *pa
     script *script = &production->script;
     if (!script_load(script, config_read(show_path, &show_section, error), pack, error))
         return false;
+    const size_t figures = figures_count(&script->cast);
+    if (figures > FIGURE_LIMIT)
+        return fail_at_key(
+            error, script->show, bodies,
+            "the bodies have %zu parts, and the limit is %d; remove some, or merge each link's visuals",
+            figures, FIGURE_LIMIT);
+    if (!ground_load(&production->ground, &script->cast, pack, &script->intake, error))
+        return false;
     production->seabed = seabed_make(script->show, pack);
-    production->annotations = annotations_load(&script->cast, &production->rig, &script->intake, pack,
-                                               script->cast.count + 1, error);
+    production->annotations =
+        annotations_load(&script->cast, &production->rig, &script->intake, pack, figures + 2, error);
     if (!production->annotations)
         return false;
     production->cameras = cameras_make(&script->cast, &production->rig, &production->camera_count, error);
@@ -77,6 +89,10 @@ const annotations *production_annotations(const production *production) {
     return production->annotations;
 }
 
+const ground *production_ground(const production *production) {
+    return &production->ground;
+}
+
 const bundle *production_pack(const production *production) {
     return &production->pack;
 }
@@ -118,30 +134,10 @@ bool production_find_camera(const production *production, const char *name, size
                    quoted(name).text, alternatives(names).text);
 }
 
-/* What a ghost carries is as faint as the ghost. */
-static double opacity_of(const body *body) {
-    return body ? body->keys->opacity * opacity_of(body->parent) : 1;
-}
-
-static scene_instance instance_of(const body *body, double show_time, dvec3 camera_position) {
-    const show_body *keys = body->keys;
-    const bool is_painted = key_given(keys, colour);
-    scene_instance instance = {.colour = is_painted ? keys->colour : (colour){0xff, 0xff, 0xff, 0xff},
-                               .model = (uint16_t)body->model,
-                               .flags = (is_painted ? SCENE_PAINTED : 0) | (keys->unlit ? SCENE_UNLIT : 0)};
-    instance.colour.a = (uint8_t)ceil(255 * opacity_of(body));
-    const pose pose = body_pose_at(body, show_time);
-    dvec3_to_floats(dvec3_sub(pose_apply(pose, dvec3_sub(body->facts.centre, body->pivot)), camera_position),
-                    instance.position);
-    dquat_to_floats(pose.rotation, instance.rotation);
-    return instance;
-}
-
-static Scene__Vector sun_of(const show_sky *sky) {
-    const dvec3 towards = direction_at(sky->sun_azimuth_deg, sky->sun_elevation_deg);
-    Scene__Vector sun = SCENE__VECTOR__INIT;
-    sun.x = (float)towards.x, sun.y = (float)towards.y, sun.z = (float)towards.z;
-    return sun;
+static Scene__Vector vector_of(dvec3 from) {
+    Scene__Vector vector = SCENE__VECTOR__INIT;
+    vector.x = (float)from.x, vector.y = (float)from.y, vector.z = (float)from.z;
+    return vector;
 }
 
 /* Full-size waves would be a blur round a towing-tank model. */
@@ -167,17 +163,26 @@ static Scene__Sea sea_of(const show_sea *keys, const cast *cast) {
     return sea;
 }
 
+void production_set_step(production *production, double step_s) {
+    production->step_s = step_s;
+}
+
 frame production_frame(production *production, double show_time, size_t camera) {
     const show *show = production->script.show;
     const cast *cast = &production->script.cast;
     const pose eye = camera_pose_at(&production->cameras[camera], show_time);
-    for (size_t i = 0; i < cast->count; i++)
-        production->instances[i] = instance_of(&cast->bodies[i], show_time, eye.position);
-    const size_t count =
-        cast->count + seabed_instance(&production->seabed, eye.position, &production->instances[cast->count]);
+    size_t count = figures_draw(cast, show_time, production->step_s, eye.position, production->instances);
+    count += ground_instance(&production->ground, eye.position, &production->instances[count]);
+    count += seabed_instance(&production->seabed, eye.position, &production->instances[count]);
 
     const show_sky *sky_keys = show->sky ? show->sky : &show_default_sky;
-    Scene__Vector sun = sun_of(sky_keys);
+    const dvec3 towards_sun = direction_at(sky_keys->sun_azimuth_deg, sky_keys->sun_elevation_deg);
+    dvec3 shaded = {0};
+    const bool has_shadows = ground_shadow_centre(&production->ground, show_time, towards_sun, &shaded);
+    Scene__Vector sun = vector_of(towards_sun), shadow_centre = vector_of(dvec3_sub(shaded, eye.position));
+    Scene__Shadows shadows = SCENE__SHADOWS__INIT;
+    shadows.centre = &shadow_centre;
+    shadows.radius_m = (float)production->ground.shadow_radius_m;
     Scene__Sky sky = SCENE__SKY__INIT;
     sky.visibility_m = (float)sky_keys->visibility_m;
     Scene__Sea sea = sea_of(show->sea, cast);
@@ -187,6 +192,7 @@ frame production_frame(production *production, double show_time, size_t camera) 
     state.sun = &sun;
     state.sky = show->sky ? &sky : NULL;
     state.sea = show->sea ? &sea : NULL;
+    state.shadows = has_shadows ? &shadows : NULL;
     state.has_instances = true;
     state.instances = (ProtobufCBinaryData){count * sizeof(scene_instance), (uint8_t *)production->instances};
     annotations_draw(production->annotations, show_time, eye, &state);

@@ -30,5 +30,9 @@ const char *production_camera_name(const production *production, size_t camera);
 /* Fails with the names that there are. */
 bool production_find_camera(const production *production, const char *name, size_t *camera, error *error);
 
-/* Depends on its arguments alone, and allocates nothing. The frame's state lasts until the next call. */
+/* The show time since the frame before, or 0 for a still, so that no state between two frames goes unseen. */
+void production_set_step(production *production, double step_s);
+
+/* Depends on its arguments and the step alone, and allocates nothing. The frame's state lasts until the next
+ * call. */
 frame production_frame(production *production, double show_time, size_t camera);

@@ -3,9 +3,11 @@
 
 #include "master/play/annotation/annotations.h"
 #include "master/play/camera.h"
+#include "master/play/ground.h"
 #include "master/play/production.h"
 #include "master/play/script.h"
 
 const script *production_script(const production *production);
 const camera *production_camera(const production *production, size_t camera);
 const annotations *production_annotations(const production *production);
+const ground *production_ground(const production *production);

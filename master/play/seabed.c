@@ -4,32 +4,19 @@
 
 #include "common/memory.h"
 #include "master/compile/mesh.h"
+#include "master/compile/noise.h"
 
 #define TEXELS 512
 #define PERIODS 100        /* from its middle to each edge */
 #define DRY_PERIOD_M 100   /* where there is no sea to give a scale */
 #define HIDDEN_CLARITIES 6 /* of depth, past which nothing of it shows from the air */
 
-/* From -1 to 1, and repeating every `cells`. */
-static double lattice(unsigned x, unsigned y, unsigned cells) {
-    uint32_t hash = (x % cells) * 0x9e3779b1u ^ (y % cells + cells) * 0x85ebca77u;
-    hash = (hash ^ hash >> 15) * 0x2c1b3c6du;
-    return (double)((hash ^ hash >> 13) * 0x297a2d39u) / INT32_MAX - 1;
-}
-
-static double noise(double u, double v, unsigned cells) {
-    const unsigned x = (unsigned)(u * cells), y = (unsigned)(v * cells);
-    const double across = u * cells - x, down = v * cells - y;
-    const double right = across * across * (3 - 2 * across), lower = down * down * (3 - 2 * down);
-    return (lattice(x, y, cells) * (1 - right) + lattice(x + 1, y, cells) * right) * (1 - lower) +
-           (lattice(x, y + 1, cells) * (1 - right) + lattice(x + 1, y + 1, cells) * right) * lower;
-}
-
 /* Patches at several scales, and ripples that wander across them. */
 static colour sand(double u, double v) {
-    const double patches =
-        0.07 * noise(u, v, 5) + 0.06 * noise(u, v, 13) + 0.05 * noise(u, v, 37) + 0.04 * noise(u, v, 128);
-    const double ripples = sin(2 * M_PI * (38 * u + 17 * v + 1.6 * noise(u, v, 9) + 0.4 * noise(u, v, 31)));
+    const double patches = 0.07 * noise_at(u, v, 5) + 0.06 * noise_at(u, v, 13) + 0.05 * noise_at(u, v, 37) +
+                           0.04 * noise_at(u, v, 128);
+    const double ripples =
+        sin(2 * M_PI * (38 * u + 17 * v + 1.6 * noise_at(u, v, 9) + 0.4 * noise_at(u, v, 31)));
     const uint8_t grey = (uint8_t)(255 * (0.74 + patches + 0.035 * ripples));
     return (colour){grey, grey, grey, 0xff};
 }

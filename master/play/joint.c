@@ -1,0 +1,78 @@
+#include "master/play/joint.h"
+
+#include "common/log.h"
+
+#define SLACK 5e-4 /* radians or metres, since limits and columns are both rounded */
+#define QUIET_US (5 * G_TIME_SPAN_SECOND)
+
+phrase joint_amount(const joint *joint, double value) {
+    return joint->link->kind == JOINT_PRISMATIC ? phrase_of("%.5g m", value + 0.0)
+                                                : phrase_of("%.5g°", degrees(value) + 0.0);
+}
+
+/* Of rows that hold data, the first that is past a limit; or one after the last. */
+static size_t first_stray(const joint *joint, series_rows rows) {
+    const series *series = joint->series;
+    for (; rows.first <= rows.last; rows.first++) {
+        const double value = series_value(series, rows.first);
+        if ((value < joint->link->low - SLACK || value > joint->link->high + SLACK) &&
+            series_coverage(series, samples_time(&series->samples, rows.first)) == DATA_PRESENT)
+            break;
+    }
+    return rows.first;
+}
+
+static phrase stray_text(const joint *joint, size_t row) {
+    const linkage_link *link = joint->link;
+    return phrase_of(
+        "the joint %s of %s is at %s at %.6g s, past its limits of %s to %s; it is drawn as sent",
+        quoted(link->joint).text, quoted(joint->body_name).text,
+        joint_amount(joint, series_value(joint->series, row)).text,
+        samples_time(&joint->series->samples, row), joint_amount(joint, link->low).text,
+        joint_amount(joint, link->high).text);
+}
+
+bool joint_feed(joint *joint, const show_joint *keys, const recording *recording, error *error) {
+    const quantity quantity = joint->link->kind == JOINT_PRISMATIC ? QUANTITY_LENGTH : QUANTITY_ANGLE;
+    joint->keys = keys;
+    joint->series = series_read_as(recording, &keys->column, quantity, error);
+    if (!joint->series)
+        return false;
+    const size_t count = joint->series->samples.count,
+                 stray = first_stray(joint, (series_rows){0, count - 1});
+    joint->was_reported = stray < count;
+    if (joint->was_reported)
+        warn_at_key(recording_intake(recording), keys, column, "%s", stray_text(joint, stray).text);
+    return true;
+}
+
+double joint_value(const joint *joint, double show_time) {
+    const linkage_link *link = joint->link;
+    if (!joint->series)
+        return joint->leader ? link->multiplier * joint_value(joint->leader, show_time) + link->offset : 0;
+    const bracket at = samples_bracket(&joint->series->samples, show_time);
+    const double from = series_value(joint->series, at.index),
+                 step = series_value(joint->series, at.next) - from;
+    return from + at.fraction * (link->kind == JOINT_CONTINUOUS ? remainder(step, 2 * M_PI) : step);
+}
+
+pose joint_pose(const joint *joint, double show_time) {
+    const linkage_link *link = joint->link;
+    const double value = link->kind == JOINT_FIXED ? 0 : joint_value(joint, show_time);
+    return link->kind == JOINT_PRISMATIC ? (pose){dvec3_scale(link->axis, value), DQUAT_IDENTITY}
+                                         : (pose){.rotation = dquat_about(link->axis, value)};
+}
+
+void joint_watch(joint *joint, double from, double to) {
+    if (!joint->series || joint->was_reported)
+        return;
+    const series_rows rows = series_between(joint->series, from, to);
+    const size_t stray = first_stray(joint, rows);
+    if (stray > rows.last)
+        return;
+    const int64_t now_us = g_get_monotonic_time();
+    if (!joint->strayed_us || now_us - joint->strayed_us > QUIET_US)
+        log_line("%s:%d: warning: %s", joint->keys->place.file, joint->keys->place.line,
+                 stray_text(joint, stray).text);
+    joint->strayed_us = now_us;
+}

@@ -1,0 +1,33 @@
+/* A machine's joint as it is played. Its value is never clamped: a limit that is passed is only reported. */
+#pragma once
+
+#include "master/config/words.h"
+#include "master/import/linkage.h"
+#include "master/import/series.h"
+
+typedef struct joint {
+    const linkage_link *link;
+    const char *body_name;
+    const show_joint *keys; /* these two are NULL unless a column feeds it */
+    series *series;
+    const struct joint *leader; /* that it mimics, unless it has a column */
+
+    bool was_reported;  /* at load, for all its rows */
+    int64_t strayed_us; /* by the monotonic clock; 0 if never */
+} joint;
+
+/* Reads its column, and warns if a row passes a limit. */
+bool joint_feed(joint *joint, const show_joint *keys, const recording *recording, error *error);
+
+/* Radians or metres. A continuous joint takes the shorter way between rows. */
+double joint_value(const joint *joint, double show_time);
+
+/* The link's frame in the one that it has at a value of 0. */
+pose joint_pose(const joint *joint, double show_time);
+
+/* For rows that arrive while the show plays: logs when one between those times passes a limit, unless the
+ * joint was also past it in the last few seconds. */
+void joint_watch(joint *joint, double from, double to);
+
+/* With its unit, as a show would write it. */
+phrase joint_amount(const joint *joint, double value);
