@@ -1,5 +1,6 @@
 #include "common/memory.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,4 +25,9 @@ void *reallocate(void *memory, size_t count, size_t size) {
 void *duplicate(const void *memory, size_t size) {
     void *copy = reallocate(NULL, size, 1);
     return size ? memcpy(copy, memory, size) : copy;
+}
+
+void memory_return_large_blocks(void) {
+    mallopt(M_MMAP_THRESHOLD, 1 << 20); /* above a chunk of a blob, of which there are many */
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
 }

@@ -13,3 +13,7 @@ void *allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 
 void *duplicate(const void *memory, size_t size) __attribute__((malloc, returns_nonnull));
+
+/* For a program that runs for days: every large block goes back to the system when it is freed. Otherwise
+ * glibc learns to keep them, and each thread stays at the size of the largest show that it ever loaded. */
+void memory_return_large_blocks(void);

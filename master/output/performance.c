@@ -276,6 +276,7 @@ static void stop(performance *performance) {
 }
 
 bool performance_run(const performance_options *options, error *error) {
+    memory_return_large_blocks();
     edition *first = load_edition(options, options->rig, error);
     if (!first)
         return false;
