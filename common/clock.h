@@ -9,5 +9,9 @@
 
 int64_t clock_now_ns(void);
 
+static inline double clock_now_s(void) {
+    return (double)clock_now_ns() / NS_PER_S;
+}
+
 /* Sleeps until an absolute time, through any signals. */
 void clock_sleep_until(int64_t time_ns);

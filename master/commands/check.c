@@ -78,6 +78,8 @@ static void report_account(const char *account, const char *indent) {
 static void report_motion(const body *body) {
     report_account(body->track->account, "  ");
     const samples *samples = &body->track->samples;
+    if (samples->live.is_on)
+        return;
     say("  time span", "%.15g s to %.15g s", samples_start(samples), samples_end(samples));
     report_gaps(samples);
     if (body->track->has_rotation)
@@ -98,7 +100,7 @@ static void report_body(const cast *cast, const body *body) {
     if (body->track)
         report_motion(body);
     say("  start", "pivot at %s m", point_text(body_pose_at(body, cast->start).position).text);
-    if (cast->show->sea && !body->parent && !body->machine)
+    if (cast->show->sea && !body->parent && !body->machine && !body_is_streaming(body))
         say("  draught", "%.4g m fore, %.4g m aft, at the start",
             audit_draught(cast, body, body->facts.keel_fore),
             audit_draught(cast, body, body->facts.keel_aft));
@@ -127,6 +129,8 @@ static void report(const production *production) {
         say("camera", "%s: %s%s%s, starting at %s m", camera->name, camera->kind->name,
             camera->body ? " " : "", camera->body ? camera->body->keys->name : "",
             point_text(camera_pose_at(camera, cast->start).position).text);
+        if (camera->mount)
+            report_account(camera->mount->track->account, "  ");
     }
     report_account(annotations_account(production_annotations(production)), "");
 }

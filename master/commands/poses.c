@@ -3,14 +3,6 @@
 #include "master/commands/command.h"
 #include "master/play/script.h"
 
-/* The fewest digits that give the same double back. */
-static void print_number(double number, char end) {
-    int digits = 15;
-    while (digits < 17 && g_ascii_strtod(phrase_of("%.*g", digits, number).text, NULL) != number)
-        digits++;
-    printf("%.*g%c", digits, number + 0.0, end);
-}
-
 static void print_poses(const body *body, const double *times, size_t count) {
     puts("time,x,y,z,qw,qx,qy,qz");
     for (size_t i = 0; i < count; i++) {
@@ -18,7 +10,7 @@ static void print_poses(const body *body, const double *times, size_t count) {
         const double row[] = {times[i],      at.position.x, at.position.y, at.position.z,
                               at.rotation.w, at.rotation.x, at.rotation.y, at.rotation.z};
         for (size_t j = 0; j < G_N_ELEMENTS(row); j++)
-            print_number(row[j], j + 1 < G_N_ELEMENTS(row) ? ',' : '\n');
+            printf("%s%c", exact_number(row[j]).text, j + 1 < G_N_ELEMENTS(row) ? ',' : '\n');
     }
 }
 

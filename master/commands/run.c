@@ -48,6 +48,7 @@ static bool run(const invocation *invocation, error *error) {
         .rig = &rig,
         .listen = option_text(invocation, "listen"),
         .camera = option_text(invocation, "camera"),
+        .record_folder = option_text(invocation, "record"),
         .headless = option_flag(invocation, "headless"),
         .resume = option_flag(invocation, "resume"),
         .watch = option_flag(invocation, "watch"),
@@ -56,6 +57,8 @@ static bool run(const invocation *invocation, error *error) {
     if (!options.show_path && (options.camera || options.resume))
         return fail(
             error, "the test pattern has no cameras and no place to resume; leave out --camera and --resume");
+    if (!options.show_path && options.record_folder)
+        return fail(error, "the test pattern has no live feed to record; leave out --record");
     return read_settings(invocation, &options.lock, error) &&
            (!options.listen || link_check_address(options.listen, error)) &&
            option_rig(invocation, &rig, error) && performance_run(&options, error);
@@ -77,6 +80,7 @@ const command command_run_show = {
             {"camera", "NAME", "the camera to begin with (default: the first)"},
             {"resume", NULL, "go on from the time and camera where this show last stopped", OPTION_FLAG},
             {"watch", NULL, "change over whenever the show, its files or the rig are saved", OPTION_FLAG},
+            {"record", "DIR", "keep the live feeds there, as a show that replays them"},
             {"pattern", NULL, "play the frame lock's test pattern, instead of a SHOW", OPTION_FLAG},
             {"silence-limit", "S", "drop a slave that is silent for this long (default: 0.18)",
              OPTION_AMOUNT},

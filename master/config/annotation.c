@@ -108,6 +108,8 @@ static const config_section anchor_section = {"a wire's end", sizeof(show_anchor
 
 static bool finish_wire(void *fields, error *error) {
     const show_wire *wire = fields;
+    if (motion_is_live(wire->nodes))
+        return fail_at_key(error, wire, nodes, "a wire's `nodes` cannot be live; name a `file`");
     if (!wire->nodes && !(wire->from && wire->to))
         return fail_at_key(error, wire, from, "a wire needs `from` and `to`, or a solver's `nodes`");
     if (wire->nodes && wire->nodes->format != FORMAT_MOORDYN)

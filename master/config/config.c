@@ -3,14 +3,10 @@
 #include <glib.h>
 
 #include "common/memory.h"
+#include "master/config/config_private.h"
 #include "master/config/document.h"
 #include "master/config/file.h"
 #include "master/config/words.h"
-
-struct config {
-    GPtrArray *memory;
-    void *root;
-};
 
 typedef struct reader {
     config *config;
@@ -30,6 +26,10 @@ static void *keep(reader *reader, void *memory) {
 
 static int line_of(const yaml_node_t *node) {
     return (int)node->start_mark.line + 1;
+}
+
+static int number_of(const reader *reader, const yaml_node_t *node) {
+    return (int)(node - reader->document.nodes.start) + 1;
 }
 
 static const char *text_of(const yaml_node_t *node) {
@@ -120,6 +120,7 @@ static bool read_path(reader *reader, const config_key *key, const yaml_node_t *
     if (!read_text(reader, key, node, path))
         return false;
     *path = keep(reader, file_beside(reader->path, *path));
+    g_array_append_vals(reader->config->paths, &(config_path){number_of(reader, node), *path}, 1);
     return file_check(*path, reader->error) ||
            fail_within(reader->error, "%s:%d: ", reader->path, line_of(node));
 }
@@ -305,6 +306,7 @@ static bool read_section(reader *reader, const config_key *key, const yaml_node_
     config_place *place = to;
     *place = (config_place){.file = reader->path,
                             .line = line_of(node),
+                            .node = number_of(reader, node),
                             .name = g_steal_pointer(&reader->name),
                             .section = section};
     if (section->shorthand && node->type == YAML_SCALAR_NODE && !is_null(node)) {
@@ -335,6 +337,8 @@ config *config_parse(const char *path, const char *text, size_t size, const conf
         return NULL;
     reader.config = allocate(1, sizeof *reader.config);
     reader.config->memory = g_ptr_array_new_with_free_func(g_free);
+    reader.config->paths = g_array_new(false, false, sizeof(config_path));
+    reader.config->text = keep(&reader, duplicate(text, size)), reader.config->size = size;
     reader.path = keep(&reader, g_strdup(path));
     reader.config->root = keep(&reader, allocate(1, root->size));
 
@@ -360,7 +364,7 @@ const void *config_root(const config *config) {
 
 void config_free(config *config) {
     if (config)
-        g_ptr_array_unref(config->memory);
+        g_ptr_array_unref(config->memory), g_array_unref(config->paths);
     g_free(config);
 }
 

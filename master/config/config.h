@@ -24,7 +24,7 @@
 /* The first member of every struct that a section fills. Fields that are not given keep their defaults. */
 typedef struct config_place {
     const char *file;
-    int line;
+    int line, node;   /* the node is its number in the YAML document */
     const char *name; /* of an item of a `.named` list */
     const struct config_section *section;
     int key_lines[CONFIG_KEY_LIMIT]; /* 0 where the key was not given */

@@ -1,5 +1,7 @@
 #include "master/config/motion.h"
 
+#include "master/config/live.h"
+
 const char *const motion_format_names[] = {"table", "reef3d", "openfoam", "openfast", "moordyn", "tum", NULL};
 const char *const motion_axes_names[] = {"z-up", "z-down", "enu", "ned", NULL};
 const char *const motion_order_names[] = {"zyx", "xyz", "zxy", "yxz", "yzx", "xzy",   "zxz",
@@ -10,6 +12,8 @@ const char *const angle_unit_names[] = {"degrees", "radians", NULL};
 
 static bool finish_motion(void *fields, error *error) {
     const show_motion *motion = fields;
+    if (!live_check_keys(motion, error))
+        return false;
     if (motion->files.count > MOTION_FILE_LIMIT)
         return fail_at_key(error, motion, files, "more files than the limit of %d", MOTION_FILE_LIMIT);
     if (key_given(motion, quaternion) && (key_given(motion, attitude) || key_given(motion, heading)))
@@ -51,11 +55,33 @@ static const config_key joint_keys[] = {
 
 static const config_section joint_section = {"a joint", sizeof(show_joint), joint_keys, .shorthand = true};
 
+static const config_key where_keys[] = {
+    {"column", FIELD(show_where, column), KEY_COLUMN, "the column that tells bodies apart", "id", true},
+    {"is", FIELD(show_where, is), KEY_TEXT, "what that column holds for this one", "tug", true},
+    {0},
+};
+
+static const config_section where_section = {"`where`", sizeof(show_where), .keys = where_keys};
+
 #define MOTION(field) FIELD(show_motion, field)
 
 static const config_key motion_keys[] = {
-    {"file", MOTION(files), KEY_PATH, "the table to read, or a list of a run's parts", "run.csv", true,
+    {"file", MOTION(files), KEY_PATH, "the table to read, or a list of a run's parts", "run.csv",
      .list = true},
+    {"listen", MOTION(listen), KEY_TEXT, "the UDP port that live rows come to, or stdin",
+     "\"udp://127.0.0.1:9000\""},
+    {"follow", MOTION(follow), KEY_TEXT, "a table that is still being written", "run.csv"},
+    {"allow", MOTION(allow), KEY_TEXT, "the addresses that may send", "[10.0.0.7]", .list = true},
+    {"columns", MOTION(columns), KEY_TEXT, "names for the cells of live rows", "[t, x, y]", .list = true},
+    {"packed", MOTION(packed), KEY_TEXT, "the fields of a binary datagram", "[double t, 3 float]",
+     .list = true},
+    {"byte_order", MOTION(byte_order), KEY_CHOICE, "the packed fields' byte order", CHOICES("little", "big")},
+    {"where", MOTION(where), KEY_SECTION, "which of the live rows are this motion's", "{column: id, is: tug}",
+     .section = &where_section},
+    {"delay", MOTION(delay_s), KEY_NUMBER, "seconds to play behind the sender, to smooth jitter", "0.05",
+     .high = LIVE_DELAY_LIMIT_S},
+    {"stale", MOTION(stale_s), KEY_NUMBER, "seconds of silence after which the sender is stale", "0.5",
+     .low = 0.01, .high = 1e6},
     {"format", MOTION(format), KEY_CHOICE, "the program that wrote the file", .choices = motion_format_names},
     {"missing", MOTION(missing), KEY_TEXT, "the cells that mean no data", "[NaN, -9999]", .list = true},
     {"decimal", MOTION(decimal), KEY_CHOICE, "the decimal mark", CHOICES("point", "comma")},
@@ -89,3 +115,15 @@ static const config_key motion_keys[] = {
 
 const config_section motion_section = {"a motion", sizeof(show_motion), motion_keys,
                                        &(show_motion){.froude = 1}, .finish = finish_motion};
+
+GArray *motion_columns(const show_motion *motion) {
+    GArray *columns = g_array_new(false, false, sizeof(config_column));
+    for (const config_key *key = motion_keys; key->name; key++)
+        for (size_t i = 0; key->type == KEY_COLUMN && i < MAX(key->count, 1); i++) {
+            const config_column *column = (const config_column *)((const char *)motion + key->offset) + i;
+            g_array_append_vals(columns, column, column_is_named(column));
+        }
+    for (size_t i = 0; i < motion->joints.count; i++)
+        g_array_append_val(columns, motion->joints.items[i].column);
+    return columns;
+}

@@ -1,6 +1,8 @@
 /* A show's `motion`: which file to read, and what its columns mean (docs/motion.md). */
 #pragma once
 
+#include <glib.h>
+
 #include "master/config/config.h"
 
 #define MOTION_FILE_LIMIT 1000
@@ -29,12 +31,27 @@ typedef struct show_joint {
     config_column column;
 } show_joint;
 
+/* Picks one body's rows from a source that has several. */
+typedef struct show_where {
+    config_place place;
+    config_column column;
+    const char *is;
+} show_where;
+
 typedef struct show_motion {
     config_place place;
     CONFIG_LIST(char *) files;
     motion_format format;
     CONFIG_LIST(char *) missing;
     int decimal; /* 0 for a point, 1 for a comma */
+
+    const char *listen, *follow;
+    CONFIG_LIST(char *) allow;
+    CONFIG_LIST(char *) columns;
+    CONFIG_LIST(char *) packed;
+    int byte_order; /* 0 for little-endian, 1 for big */
+    const show_where *where;
+    double delay_s, stale_s;
 
     config_column time;
     int time_unit;
@@ -59,3 +76,15 @@ extern const config_section motion_section;
 static inline bool column_is_named(const config_column *column) {
     return column->name || column->number;
 }
+
+static inline bool motion_is_live(const show_motion *motion) {
+    return motion && (motion->listen || motion->follow);
+}
+
+/* Whether +X is east and +Y north. */
+static inline bool motion_is_geographic(const show_motion *motion) {
+    return motion->axes == AXES_ENU || motion->axes == AXES_NED || column_is_named(&motion->latitude);
+}
+
+/* Each config_column that its keys name for time, pose and joints. The caller unrefs. */
+GArray *motion_columns(const show_motion *motion);

@@ -99,6 +99,11 @@ static bool finish_camera(void *fields, error *error) {
         return fail_at_key(
             error, camera, cuts,
             "a camera with `cuts` only chooses among others; keep its `name` and `cuts` alone");
+    if (camera->motion && (camera->watch || camera->follow || camera->orbit || camera->path.count ||
+                           camera->cuts.count || camera->motion->joints.count))
+        return fail_at_key(error, camera, motion,
+                           "a camera with a `motion` moves as a plain body does; keep only `position`, "
+                           "`attitude` and `aboard` beside it");
     if (camera->path.count && key_given(camera, position))
         return fail_at_key(error, camera, position,
                            "`path` gives this camera's positions; remove `position`");
@@ -125,6 +130,8 @@ static const config_key camera_keys[] = {
     {"aboard", FIELD(show_camera, aboard), KEY_TEXT, "the body that it is fixed to", "ship"},
     {"turn", FIELD(show_camera, turn), KEY_FLAG, "whether it also follows the body's heading"},
     {"period", FIELD(show_camera, period_s), KEY_NUMBER, "seconds for one orbit", "60"},
+    {"motion", FIELD(show_camera, motion), KEY_SECTION, "the table or live feed that moves it",
+     "{listen: 9000, position: [2, 3, 4]}", .section = &motion_section},
     {"path", FIELD(show_camera, path), KEY_SECTION, "its keyframes", "[{time: 0, position: [0, -80, 20]}]",
      .list = true, .section = &keyframe_section},
     {"cuts", FIELD(show_camera, cuts), KEY_SECTION, "the cameras that it switches among",

@@ -46,6 +46,7 @@ typedef struct show_camera {
     dvec3 position, attitude_deg;
     bool turn;
     double period_s;
+    const show_motion *motion;
     CONFIG_LIST(show_cue) path;
     CONFIG_LIST(show_cue) cuts;
 } show_camera;

@@ -76,3 +76,10 @@ bool number_from_text(const char *text, double *number) {
     *number = g_ascii_strtod(text, &end);
     return *text && !*end && !text[strspn(text, "0123456789+-.eE")] && isfinite(*number);
 }
+
+phrase exact_number(double number) {
+    phrase text = phrase_of("%.15g", number + 0.0);
+    for (int digits = 16; digits <= 17 && g_ascii_strtod(text.text, NULL) != number; digits++)
+        text = phrase_of("%.*g", digits, number);
+    return text;
+}

@@ -28,5 +28,8 @@ static inline const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
+/* With the fewest digits that give the same double back. */
+phrase exact_number(double number);
+
 /* True if the whole text is a finite decimal number, whatever the locale. */
 bool number_from_text(const char *text, double *number);

@@ -163,21 +163,21 @@ static bool run_quit(control *control, const char *argument, error *error) {
 }
 
 const control_command control_commands[] = {
-    {"play", NULL, "play on, or again from the start", run_play},
-    {"pause", NULL, "hold this moment", run_pause},
-    {"toggle", NULL, "play or pause", run_toggle},
-    {"step", "[COUNT]", "pause, and move by steps of 0.04 s", run_step},
-    {"skip", "SECONDS", "move on, or back if negative", run_skip},
-    {"seek", "TIME", "go to a show time, or to start or end", run_seek},
-    {"speed", "FACTOR", "set the speed, or go faster, slower or in reverse", run_speed},
-    {"loop", "[on|off]", "start again at the end, or stop there", run_loop},
-    {"camera", "NAME", "look through a camera", run_camera},
-    {"next-camera", NULL, "look through the next camera", run_next_camera},
-    {"previous-camera", NULL, "look through the previous camera", run_previous_camera},
-    {"event", "NAME", "go to an event", run_event},
-    {"next-event", NULL, "go to the next event", run_next_event},
-    {"previous-event", NULL, "go to the previous event", run_previous_event},
-    {"quit", NULL, "end the show", run_quit},
+    {"play", NULL, "play on, or again from the start", run_play, true},
+    {"pause", NULL, "hold this moment", run_pause, true},
+    {"toggle", NULL, "play or pause", run_toggle, true},
+    {"step", "[COUNT]", "pause, and move by steps of 0.04 s", run_step, true},
+    {"skip", "SECONDS", "move on, or back if negative", run_skip, true},
+    {"seek", "TIME", "go to a show time, or to start or end", run_seek, true},
+    {"speed", "FACTOR", "set the speed, or go faster, slower or in reverse", run_speed, true},
+    {"loop", "[on|off]", "start again at the end, or stop there", run_loop, true},
+    {"camera", "NAME", "look through a camera", run_camera, false},
+    {"next-camera", NULL, "look through the next camera", run_next_camera, false},
+    {"previous-camera", NULL, "look through the previous camera", run_previous_camera, false},
+    {"event", "NAME", "go to an event", run_event, true},
+    {"next-event", NULL, "go to the next event", run_next_event, true},
+    {"previous-event", NULL, "go to the previous event", run_previous_event, true},
+    {"quit", NULL, "end the show", run_quit, false},
     {0},
 };
 
@@ -191,6 +191,9 @@ bool control_run(control *control, const char *line, error *error) {
     for (const control_command *command = control_commands; command->name; command++) {
         if (strcmp(name, command->name) != 0)
             continue;
+        if (command->moves_time && control->is_live)
+            return fail(error,
+                        "a live show keeps its sender's time; to pause or seek, replay it from --record");
         if (*argument && !command->argument)
             return fail(error, "%s takes no argument; write it alone", name);
         if (!*argument && command->argument && *command->argument != '[')

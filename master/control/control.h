@@ -9,6 +9,7 @@
 typedef struct control {
     playhead *playhead;
     const production *production; /* NULL when no show plays: there are then no cameras or events */
+    bool is_live;                 /* a sender has the clock, so commands that move the time are refused */
     void (*quit)(void *user);     /* asks the owner to stop; called from within a command */
     void *user;
 } control;
@@ -18,6 +19,7 @@ typedef struct control_command {
     const char *argument; /* as help shows it: NULL for none, and in brackets when optional */
     const char *summary;
     bool (*run)(control *control, const char *argument, error *error); /* a missing argument is "" */
+    bool moves_time;
 } control_command;
 
 /* Ends with a row whose name is NULL. */

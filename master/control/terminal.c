@@ -26,7 +26,7 @@ struct terminal {
 
     bool typing;
     char typed[256];
-    char figures[256];
+    char figures[256], feed[256];
 };
 
 /* A command that ends in a space is finished by typing. */
@@ -148,6 +148,9 @@ static void show_status(const terminal *terminal) {
         snprintf(end, sizeof end, "/%.2f", playhead->end);
     if (terminal->typing)
         snprintf(line, sizeof line, ": %s", terminal->typed);
+    else if (terminal->control->is_live)
+        snprintf(line, sizeof line, "live %.2f s  %s  %s  %s  ? help", playhead->time, terminal->feed,
+                 production_camera_name(production, playhead->camera), terminal->figures);
     else
         snprintf(line, sizeof line, "%s %.2f%s s  x%g%s  %s  %s  ? help",
                  playhead->playing ? "playing" : "paused ", playhead->time, end, playhead->speed,
@@ -204,7 +207,9 @@ static void on_refresh(uv_timer_t *handle) {
 terminal *terminal_start(uv_loop_t *loop, control *control) {
     terminal *terminal = allocate(1, sizeof *terminal);
     terminal->control = control;
-    terminal->device = isatty(STDIN_FILENO) ? open("/dev/tty", O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
+    /* Standard input may be a live feed. */
+    const bool has_operator = isatty(STDIN_FILENO) || (control->is_live && isatty(STDERR_FILENO));
+    terminal->device = has_operator ? open("/dev/tty", O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
     if (terminal->device >= 0 && uv_poll_init(loop, &terminal->keys, terminal->device) != 0) {
         close(terminal->device);
         terminal->device = -1;
@@ -223,6 +228,10 @@ terminal *terminal_start(uv_loop_t *loop, control *control) {
 
 void terminal_set_figures(terminal *terminal, const char *text) {
     g_strlcpy(terminal->figures, text, sizeof terminal->figures);
+}
+
+void terminal_set_feed(terminal *terminal, const char *text) {
+    g_strlcpy(terminal->feed, text, sizeof terminal->feed);
 }
 
 static void on_closed(uv_handle_t *handle) {

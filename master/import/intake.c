@@ -4,10 +4,12 @@
 
 intake intake_make(void) {
     return (intake){.files = g_ptr_array_new_null_terminated(1, g_free, true),
-                    .warnings = g_ptr_array_new_null_terminated(1, g_free, true)};
+                    .warnings = g_ptr_array_new_null_terminated(1, g_free, true),
+                    .feeds = g_ptr_array_new()};
 }
 
 void intake_clear(intake *intake) {
+    g_clear_pointer(&intake->feeds, g_ptr_array_unref);
     g_clear_pointer(&intake->files, g_ptr_array_unref);
     g_clear_pointer(&intake->warnings, g_ptr_array_unref);
 }

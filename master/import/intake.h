@@ -10,6 +10,7 @@
 
 typedef struct intake {
     GPtrArray *files, *warnings; /* of texts, each once; both end with NULL */
+    GPtrArray *feeds;            /* of its live motions (feed/feed.h) */
 
     bool has_epoch;
     int64_t epoch_s;    /* Unix time that dates are counted from, so that doubles keep their fractions */

@@ -1,4 +1,4 @@
-#include "master/import/recording.h"
+#include "master/import/recording_private.h"
 
 #include <math.h>
 
@@ -9,42 +9,40 @@
 /* Seconds since 1970 reach this in the year 5138, so a larger time is in a smaller unit. */
 #define EPOCH_SECONDS_LIMIT 1e11
 
-struct recording {
-    show_motion keys;
-    const format *format;
-    intake *intake;
-    GPtrArray *tables;
-};
-
-static const char *const time_names[] = {"time", "t", "timestamp", NULL};
+const char *const recording_time_names[] = {"time", "t", "timestamp", NULL};
 
 static GPtrArray *header_hints(const show_motion *keys) {
     GPtrArray *hints = g_ptr_array_new_null_terminated(16, NULL, true);
-    for (const config_key *key = motion_section.keys; key->name; key++)
-        for (size_t i = 0; key->type == KEY_COLUMN && i < MAX(key->count, 1); i++) {
-            const config_column *column = (const config_column *)((const char *)keys + key->offset) + i;
-            if (column->name)
-                g_ptr_array_add(hints, (char *)column->name);
-        }
-    for (size_t i = 0; i < keys->joints.count; i++)
-        if (keys->joints.items[i].column.name)
-            g_ptr_array_add(hints, (char *)keys->joints.items[i].column.name);
-    for (size_t i = 0; time_names[i]; i++)
-        g_ptr_array_add(hints, (char *)time_names[i]);
+    g_autoptr(GArray) columns = motion_columns(keys);
+    for (guint i = 0; i < columns->len; i++)
+        if (g_array_index(columns, config_column, i).name)
+            g_ptr_array_add(hints, (char *)g_array_index(columns, config_column, i).name);
+    for (size_t i = 0; recording_time_names[i]; i++)
+        g_ptr_array_add(hints, (char *)recording_time_names[i]);
     format_add_hints(keys->format, hints);
     return hints;
+}
+
+static table_options options_of(const show_motion *keys, const GPtrArray *hints) {
+    return (table_options){.hints = (const char *const *)hints->pdata,
+                           .missing = keys->missing.items,
+                           .missing_count = keys->missing.count,
+                           .is_unsorted = keys->overlap == OVERLAP_SORT,
+                           .decimal = !key_given(keys, decimal) ? MARK_NONE
+                                                                : (keys->decimal ? MARK_COMMA : MARK_POINT)};
+}
+
+table *recording_parse_table(const show_motion *keys, const char *name, GBytes *text, error *error) {
+    g_autoptr(GPtrArray) hints = header_hints(keys);
+    const table_options options = options_of(keys, hints);
+    return table_parse(name, text, &options, error);
 }
 
 static bool open_tables(recording *recording, error *error) {
     const show_motion *keys = &recording->keys;
     g_autoptr(GPtrArray) paths = run_files(keys, recording->intake, error);
     g_autoptr(GPtrArray) hints = header_hints(keys);
-    const table_options options = {
-        .hints = (const char *const *)hints->pdata,
-        .missing = keys->missing.items,
-        .missing_count = keys->missing.count,
-        .is_unsorted = keys->overlap == OVERLAP_SORT,
-        .decimal = !key_given(keys, decimal) ? MARK_NONE : (keys->decimal ? MARK_COMMA : MARK_POINT)};
+    const table_options options = options_of(keys, hints);
     for (guint i = 0; paths && i < paths->len; i++) {
         table *table = table_open(paths->pdata[i], &options, error);
         if (!table)
@@ -58,8 +56,8 @@ static bool open_tables(recording *recording, error *error) {
 static bool find_time(recording *recording, error *error) {
     show_motion *keys = &recording->keys;
     size_t column;
-    for (size_t i = 0; time_names[i] && !column_is_named(&keys->time); i++) {
-        const config_column usual = {time_names[i], 0, keys->place.file, keys->place.line};
+    for (size_t i = 0; recording_time_names[i] && !column_is_named(&keys->time); i++) {
+        const config_column usual = {recording_time_names[i], 0, keys->place.file, keys->place.line};
         if (table_find(recording_table(recording, 0), &usual, &column, i == 0 ? error : &(struct error){0}))
             keys->time = usual;
     }
@@ -68,20 +66,27 @@ static bool find_time(recording *recording, error *error) {
     return column_is_named(&keys->time);
 }
 
-recording *recording_open(const show_motion *keys, intake *intake, error *error) {
+recording *recording_begin(const show_motion *keys, intake *intake) {
     recording *recording = allocate(1, sizeof *recording);
     *recording = (struct recording){.keys = *keys,
                                     .intake = intake,
                                     .tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free)};
-    if (open_tables(recording, error)) {
-        const table *table = recording_table(recording, 0);
-        recording->format = format_for(keys->format, table);
-        if (format_apply(recording->format, table, &recording->keys, intake, error) &&
-            find_time(recording, error))
-            return recording;
-    }
-    recording_free(recording);
-    return NULL;
+    return recording;
+}
+
+bool recording_understand(recording *recording, error *error) {
+    const table *table = recording_table(recording, 0);
+    recording->format = format_for(recording->keys.format, table);
+    return format_apply(recording->format, table, &recording->keys, recording->intake, error) &&
+           find_time(recording, error);
+}
+
+recording *recording_open(const show_motion *keys, intake *intake, error *error) {
+    recording *recording = recording_begin(keys, intake);
+    if (motion_is_live(keys) ? !recording_open_live(recording, keys, error)
+                             : !open_tables(recording, error) || !recording_understand(recording, error))
+        g_clear_pointer(&recording, recording_free);
+    return recording;
 }
 
 void recording_free(recording *recording) {
@@ -159,7 +164,7 @@ static bool find_signed(const table *table, const config_column *wanted, size_t 
 static bool read_table(const recording *recording, uint32_t file, const config_column *wanted,
                        table_rows *rows, extract *extract, error *error) {
     const table *table = recording_table(recording, file);
-    g_autofree bool *negated = allocate(rows->width, sizeof *negated);
+    bool *negated = extract->negated;
     for (size_t i = 0; i < rows->width; i++) {
         if (!find_signed(table, i ? &wanted[i - 1] : &recording->keys.time, &extract->columns[i], &negated[i],
                          error))
@@ -174,6 +179,8 @@ static bool read_table(const recording *recording, uint32_t file, const config_c
                            table_path(recording_table(recording, 0)));
     }
 
+    if (recording->is_row_by_row)
+        return true;
     const size_t first = rows->count;
     if (!table_read(table, extract->columns, file, rows, recording->intake, error))
         return false;
@@ -192,8 +199,8 @@ static bool looks_like_serial_dates(const table_rows *rows) {
     return first > 25569 && first < 73051 && fabs(last - first) < 9e-4 * (double)(rows->count - 1);
 }
 
-static bool convert_times(const recording *recording, const table_rows *rows, extract *extract,
-                          error *error) {
+bool recording_convert_times(const recording *recording, const table_rows *rows, extract *extract,
+                             error *error) {
     const show_motion *keys = &recording->keys;
     const unit *unit = unit_find("s");
     if (!rows->has_dates && !rows->has_clock) {
@@ -289,7 +296,7 @@ static bool read_rows(const recording *recording, const config_column *columns, 
     for (uint32_t file = 0; file < recording->tables->len; file++)
         if (!read_table(recording, file, columns, rows, extract, error))
             return false;
-    if (!convert_times(recording, rows, extract, error))
+    if (!recording_convert_times(recording, rows, extract, error))
         return false;
 
     const size_t read = rows->count;
@@ -315,9 +322,16 @@ bool recording_read(const recording *recording, const config_column *columns, si
                     error *error) {
     table_rows rows = {.width = count + 1};
     *extract = (struct extract){.headings = allocate(rows.width, sizeof(heading *)),
-                                .columns = allocate(rows.width, sizeof(size_t))};
+                                .columns = allocate(rows.width, sizeof(size_t)),
+                                .negated = allocate(rows.width, sizeof(bool))};
+    if (recording->is_row_by_row) {
+        extract->samples = (samples){.width = rows.width, .values = allocate(rows.width, sizeof(double))};
+        extract->origins = allocate(1, sizeof(row_origin));
+        return read_table(recording, 0, columns, &rows, extract, error);
+    }
     const bool done = read_rows(recording, columns, &rows, extract, error);
-    extract->samples = (samples){rows.count, rows.width, rows.values, extract->samples.gap_after};
+    extract->samples =
+        (samples){rows.count, rows.width, rows.values, .gap_after = extract->samples.gap_after};
     extract->origins = rows.origins;
     extract->has_dates = rows.has_dates;
     extract->has_decimal_commas = rows.has_decimal_commas;
@@ -329,6 +343,6 @@ bool recording_read(const recording *recording, const config_column *columns, si
 
 void extract_clear(extract *extract) {
     samples_clear(&extract->samples);
-    free(extract->origins), free(extract->headings), free(extract->columns);
+    free(extract->origins), free(extract->headings), free(extract->columns), free(extract->negated);
     *extract = (struct extract){0};
 }

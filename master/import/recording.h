@@ -9,7 +9,10 @@
 
 typedef struct recording recording;
 
-/* The intake must outlast the recording. */
+/* The names that a column of times is found by, ending with NULL. */
+extern const char *const recording_time_names[];
+
+/* The intake must outlast the recording. That of a live motion serves only track_read() and series_read(). */
 recording *recording_open(const show_motion *keys, intake *intake, error *error);
 void recording_free(recording *recording);
 
@@ -26,6 +29,7 @@ typedef struct extract {
     row_origin *origins; /* for each row */
     const heading **headings;
     size_t *columns;
+    bool *negated;
     const unit *time_unit; /* NULL for dates and times of day */
     bool has_dates, has_decimal_commas;
     size_t prose_lines, incomplete_rows, replaced_rows;
@@ -48,3 +52,19 @@ const unit *recording_unit(const recording *recording, const heading *heading, q
 #define warn_at_row(recording, origin, ...)                                                                  \
     intake_warn(recording_intake(recording), table_path(recording_table(recording, (origin).file)),          \
                 (origin).line, __VA_ARGS__)
+
+/* NULL unless the motion is live. */
+struct feed *recording_feed(const recording *recording);
+
+/* False for a live motion, unless it follows a file that has rows already. */
+bool recording_has_rows(const recording *recording);
+
+/* As table_parse(), with the options that the motion's keys set. */
+table *recording_parse_table(const show_motion *keys, const char *name, GBytes *text, error *error);
+
+/* Takes over a table, for rows like its own that are yet to come. recording_read() then finds the columns and
+ * gives no rows. */
+recording *recording_of_rows(const show_motion *keys, table *table, intake *intake, error *error);
+
+/* Makes that row the extract's only one, or leaves it none if a value is missing. Allocates nothing. */
+bool recording_read_row(const recording *recording, const row *row, extract *extract, error *error);

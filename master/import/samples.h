@@ -5,14 +5,22 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+typedef enum coverage { DATA_PRESENT, DATA_NOT_YET, DATA_GAP, DATA_ENDED } coverage;
+
 /* All zeroes is empty, which only samples_clear() accepts. */
 typedef struct samples {
     size_t count, width;
     double *values;  /* row after row; the first value of a row is its time */
     bool *gap_after; /* for each row */
-} samples;
 
-typedef enum coverage { DATA_PRESENT, DATA_NOT_YET, DATA_GAP, DATA_ENDED } coverage;
+    /* Zeroes, except for a live motion's rows (feed/window.h), which change between frames. */
+    struct {
+        bool is_on;
+        coverage head;  /* DATA_NOT_YET while it is empty, and DATA_ENDED while it is stale */
+        double shift_s; /* from the sender's times, which the rows hold, to show time */
+        double since_s; /* no earlier frame has shown the rows from this show time on */
+    } live;
+} samples;
 
 /* A time lies `fraction` of the way from row `index` to row `next`. The fraction is 0 at a row's own time,
  * and before the first row and after the last. */
@@ -26,7 +34,7 @@ static inline double *samples_row(const samples *samples, size_t index) {
 }
 
 static inline double samples_time(const samples *samples, size_t index) {
-    return samples_row(samples, index)[0];
+    return samples_row(samples, index)[0] + samples->live.shift_s;
 }
 
 static inline double samples_start(const samples *samples) {

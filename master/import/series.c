@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/memory.h"
+#include "master/import/feed/feed.h"
 
 static bool is_among(const table *table, const config_column *columns, size_t count, size_t wanted) {
     size_t found;
@@ -25,62 +25,81 @@ static const unit *known_unit(const recording *recording, const heading *heading
     return unit && unit->quantity == QUANTITY_ANGLE ? unit : NULL;
 }
 
-static series *series_from(const recording *recording, extract *extract) {
+double series_turn(const recording *recording, const extract *extract) {
+    const unit *unit = known_unit(recording, extract->headings[1], extract->columns[1]);
+    return unit && unit->quantity == QUANTITY_ANGLE ? 2 * M_PI / unit_apply(unit, 1) : 0;
+}
+
+void series_describe(series *series, const recording *recording, const extract *extract) {
     const heading *heading = extract->headings[1];
     const unit *unit = known_unit(recording, heading, extract->columns[1]);
-    const bool is_angle = unit && unit->quantity == QUANTITY_ANGLE;
     /* The end of a name such as speed_m is no sure unit, so it stays in the name. */
     const bool keeps_suffix = heading->is_suffix && !unit;
     const char *unit_text = unit ? unit->name : (keeps_suffix ? "" : heading->unit);
+    g_free(series->name), g_free(series->unit);
+    series->name = *heading->name ? g_strdup(keeps_suffix ? heading->title : heading->name)
+                                  : g_strdup_printf("column %zu", extract->columns[1] + 1);
+    series->turn = series_turn(recording, extract);
+    series->unit = g_strdup(unit && series->turn > 0 ? (unit->over == 180 ? "°" : "rad") : unit_text);
+}
 
-    series *series = allocate(1, sizeof *series);
-    *series = (struct series){.samples = extract->samples,
-                              .name = *heading->name ? g_strdup(keeps_suffix ? heading->title : heading->name)
-                                                     : g_strdup_printf("column %zu", extract->columns[1] + 1),
-                              .unit = g_strdup(is_angle ? (unit->over == 180 ? "°" : "rad") : unit_text),
-                              .low = INFINITY,
-                              .high = -INFINITY,
-                              .turn = is_angle ? 2 * M_PI / unit_apply(unit, 1) : 0};
+/* With a unit, it converts the values. */
+static series *series_from(const recording *recording, extract *extract, const unit *unit) {
+    series *series = g_rc_box_new0(struct series);
+    series_describe(series, recording, extract);
+    series->samples = extract->samples, series->low = INFINITY, series->high = -INFINITY;
     extract->samples = (samples){0};
     for (size_t i = 0; i < series->samples.count; i++) {
-        series->low = fmin(series->low, samples_row(&series->samples, i)[1]);
-        series->high = fmax(series->high, samples_row(&series->samples, i)[1]);
+        double *value = &samples_row(&series->samples, i)[1];
+        *value = unit ? unit_apply(unit, *value) : *value;
+        series->low = fmin(series->low, *value), series->high = fmax(series->high, *value);
     }
     return series;
 }
 
-series *series_read(const recording *recording, const config_column *column, error *error) {
+static series *read_rows(const recording *recording, const config_column *column, const quantity *as,
+                         error *error) {
     extract extract;
-    series *series =
-        recording_read(recording, column, 1, &extract, error) ? series_from(recording, &extract) : NULL;
+    const bool is_read = recording_read(recording, column, 1, &extract, error);
+    const unit *unit = is_read && as ? recording_unit(recording, extract.headings[1], *as, error) : NULL;
+    series *series = is_read && (unit || !as) ? series_from(recording, &extract, unit) : NULL;
     extract_clear(&extract);
     return series;
 }
 
+static series *read_any(const recording *recording, const config_column *column, const quantity *as,
+                        error *error) {
+    series *series = recording_has_rows(recording) ? read_rows(recording, column, as, error) : NULL;
+    if (!recording_feed(recording) || (!series && recording_has_rows(recording)))
+        return series;
+    return feed_series(recording_feed(recording), series, column, as, error);
+}
+
+series *series_read(const recording *recording, const config_column *column, error *error) {
+    return read_any(recording, column, NULL, error);
+}
+
 series *series_read_as(const recording *recording, const config_column *column, quantity quantity,
                        error *error) {
-    extract extract;
-    const unit *unit = recording_read(recording, column, 1, &extract, error)
-                           ? recording_unit(recording, extract.headings[1], quantity, error)
-                           : NULL;
-    for (size_t i = 0; unit && i < extract.samples.count; i++)
-        samples_row(&extract.samples, i)[1] = unit_apply(unit, samples_row(&extract.samples, i)[1]);
-    series *series = unit ? series_from(recording, &extract) : NULL;
+    series *series = read_any(recording, column, &quantity, error);
     if (series) {
         g_free(series->unit);
         series->unit = g_strdup(quantity == QUANTITY_ANGLE ? "rad" : "m");
         series->turn = quantity == QUANTITY_ANGLE ? 2 * M_PI : 0;
     }
-    extract_clear(&extract);
     return series;
 }
 
-void series_free(series *series) {
-    if (!series)
-        return;
+static void series_clear(void *cleared) {
+    series *series = cleared;
     samples_clear(&series->samples);
     g_free(series->name), g_free(series->unit);
-    free(series);
+}
+
+/* A feed keeps a reference of its own. */
+void series_free(series *series) {
+    if (series)
+        g_rc_box_release_full(series, series_clear);
 }
 
 double series_at(const series *series, double seconds) {
@@ -97,6 +116,7 @@ double series_held(const series *series, double seconds) {
 }
 
 series_rows series_between(const series *series, double from, double to) {
-    return (series_rows){samples_bracket(&series->samples, fmin(from, to)).index,
+    const double earliest = series->samples.live.is_on ? series->samples.live.since_s : INFINITY;
+    return (series_rows){samples_bracket(&series->samples, fmin(fmin(from, to), earliest)).index,
                          samples_bracket(&series->samples, fmax(from, to)).index};
 }

@@ -41,3 +41,7 @@ static inline double series_value(const series *series, size_t row) {
 static inline coverage series_coverage(const series *series, double seconds) {
     return samples_coverage(&series->samples, seconds);
 }
+
+/* For feeds: the `turn`, or that and the name and unit, of the one column that an extract has. */
+double series_turn(const recording *recording, const extract *extract);
+void series_describe(series *series, const recording *recording, const extract *extract);

@@ -62,6 +62,14 @@ bool table_has_header(const table *table) {
     return table->is_binary || table->layout.header_line;
 }
 
+char table_separator(const table *table) {
+    return table->layout.separator;
+}
+
+size_t table_row_width(const table *table) {
+    return table->layout.width;
+}
+
 cell table_preamble(const table *table) {
     return table->is_binary ? table->outb.description
                             : (cell){table->text.text, (size_t)(table->layout.first - table->text.text)};

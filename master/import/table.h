@@ -5,6 +5,7 @@
 #include "master/config/config.h"
 #include "master/import/heading.h"
 #include "master/import/intake.h"
+#include "master/import/row.h"
 
 #define TABLE_SIZE_LIMIT ((size_t)4 << 30) /* bytes, unpacked */
 #define TABLE_ROW_LIMIT 50000000
@@ -32,6 +33,13 @@ const char *table_path(const table *table);
 size_t table_column_count(const table *table);
 const heading *table_heading(const table *table, size_t column);
 bool table_has_header(const table *table);
+
+/* Of a text table: what parts its cells, as for row_split(), and how many a row must have. */
+char table_separator(const table *table);
+size_t table_row_width(const table *table);
+
+/* From its first row to its last, counted no further than just past TABLE_ROW_LIMIT. */
+size_t table_line_count(const table *table);
 
 /* The text above the rows. */
 cell table_preamble(const table *table);
@@ -61,3 +69,7 @@ typedef struct table_rows {
  */
 bool table_read(const table *table, const size_t *columns, uint32_t file, table_rows *rows, intake *intake,
                 error *error);
+
+/* As table_read(), for one row that is not in the table's text. It allocates nothing if `rows` has room. */
+bool table_read_row(const table *table, const row *row, const size_t *columns, table_rows *rows,
+                    intake *intake, error *error);

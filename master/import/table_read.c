@@ -19,7 +19,7 @@ typedef struct reading {
         long line;
         cell cell;
     } marks[MARK_COUNT]; /* the first number with each */
-    row row;
+    const row *row;
 } reading;
 
 /* Room for one more row, which is not yet counted. */
@@ -106,7 +106,7 @@ static bool read_cell(reading *reading, cell cell, bool is_time, double *value) 
 
 static bool refuse_cell(const reading *reading, size_t index) {
     const size_t column = reading->columns[index];
-    const cell cell = row_cell(&reading->row, column);
+    const cell cell = row_cell(reading->row, column);
     const bool has_digits = cell_looks_numeric(cell) && !g_ascii_isalpha(cell.text[cell.length > 1]);
     double number;
     decimal_mark mark;
@@ -135,7 +135,7 @@ static bool row_repeats(const row *row, cell line) {
  */
 static bool is_prose(const reading *reading) {
     const layout *layout = &reading->table->layout;
-    const row *row = &reading->row;
+    const row *row = reading->row;
     if (row_repeats(row, layout->header) || row_repeats(row, layout->units))
         return true;
     for (size_t i = 0; i < row->filled; i++)
@@ -146,7 +146,7 @@ static bool is_prose(const reading *reading) {
 
 static bool read_row(reading *reading) {
     const table *table = reading->table;
-    const row *row = &reading->row;
+    const row *row = reading->row;
     const size_t width = table->layout.width, columns = table_column_count(table);
     if (row->count < width || (row->filled > columns && cell_looks_numeric(row->cells[columns])))
         return fail_at(
@@ -184,7 +184,8 @@ static bool check_marks(reading *reading) {
 static bool read_text(reading *reading) {
     const table *table = reading->table;
     const layout *layout = &table->layout;
-    row *row = &reading->row;
+    g_autofree row *row = allocate(1, sizeof *row);
+    reading->row = row;
     reading->line = layout->first_line;
     for (const char *at = layout->first; at < layout->last; at = row->next, reading->line += row->lines) {
         if (!row_split(row, at, table->text.text + table->text.length, layout->separator))
@@ -218,14 +219,27 @@ static size_t count_lines(const layout *layout) {
     return count;
 }
 
+size_t table_line_count(const table *table) {
+    return table->is_binary ? table->outb.row_count : count_lines(&table->layout);
+}
+
 bool table_read(const table *table, const size_t *columns, uint32_t file, table_rows *rows, intake *intake,
                 error *error) {
-    if (rows->count + (table->is_binary ? table->outb.row_count : count_lines(&table->layout)) >
-        TABLE_ROW_LIMIT)
+    if (rows->count + table_line_count(table) > TABLE_ROW_LIMIT)
         return fail_at(error, table->path, 0, "more rows than the limit of %d; keep every tenth row, say",
                        TABLE_ROW_LIMIT);
-    g_autofree reading *reading = allocate(1, sizeof *reading);
-    reading->table = table, reading->columns = columns, reading->file = file;
-    reading->rows = rows, reading->intake = intake, reading->error = error;
-    return table->is_binary ? read_binary(reading) : read_text(reading);
+    reading reading = {table, columns, rows, intake, error, .file = file};
+    return table->is_binary ? read_binary(&reading) : read_text(&reading);
+}
+
+bool table_read_row(const table *table, const row *row, const size_t *columns, table_rows *rows,
+                    intake *intake, error *error) {
+    reading reading = {table, columns, rows, intake, error, .row = row};
+    if (!read_row(&reading))
+        return false;
+    /* One row cannot show which mark its sender uses. */
+    const decimal_mark comma = reading.marks[MARK_COMMA].cell.length ? MARK_COMMA : MARK_COMMA_OR_THOUSANDS;
+    return !reading.marks[comma].cell.length || table->options.decimal != MARK_NONE ||
+           fail(error, "%s has a comma; add `decimal: comma` or `decimal: point` to the motion",
+                cell_quoted(reading.marks[comma].cell).text);
 }

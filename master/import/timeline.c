@@ -59,6 +59,13 @@ static bool rows_equal(const table_rows *rows, size_t a, size_t b) {
     return true;
 }
 
+/* A sender may give one moment's columns in several rows. */
+static void fill_from(table_rows *rows, size_t to, size_t from) {
+    for (size_t i = 0; i < rows->width; i++)
+        if (isnan(values_of(rows, to)[i]))
+            values_of(rows, to)[i] = values_of(rows, from)[i];
+}
+
 bool timeline_order(table_rows *rows, motion_overlap overlap, bool ties_ok, size_t *stumble) {
     if (overlap == OVERLAP_SORT || only_falls(rows))
         sort(rows);
@@ -70,6 +77,8 @@ bool timeline_order(table_rows *rows, motion_overlap overlap, bool ties_ok, size
             *stumble = i;
             if (overlap == OVERLAP_REFUSE && !(is_tie && (ties_ok || rows_equal(rows, i, latest))))
                 return false;
+            if (is_tie && overlap == OVERLAP_SORT)
+                fill_from(rows, i, latest);
             while (kept && !(time_of(rows, kept - 1) < time))
                 kept--;
         }

@@ -1,11 +1,11 @@
 #include "master/import/track.h"
 
 #include "common/memory.h"
+#include "master/import/feed/feed.h"
 #include "master/import/geodesy.h"
 #include "master/import/rotation.h"
 #include "master/import/track_plan.h"
 
-#define TRACK_WIDTH 8
 #define FASTEST_M_PER_S 1000
 #define SHORTEST_LEAP_M 10 /* less may be jitter in the times */
 
@@ -17,10 +17,6 @@ dvec3 track_axes_apply(motion_axes axes, dvec3 point) {
     if (axes == AXES_NED)
         return (dvec3){point.y, point.x, -point.z};
     return axes == AXES_Z_DOWN ? (dvec3){point.x, -point.y, -point.z} : point;
-}
-
-static bool is_geographic(const track_plan *plan) {
-    return plan->keys->axes == AXES_ENU || plan->keys->axes == AXES_NED || plan->slots[ROLE_LATITUDE];
 }
 
 static dquat rotation_in_file(const track_plan *plan, size_t row) {
@@ -44,7 +40,7 @@ static pose pose_of_row(const track_plan *plan, size_t row) {
     if (axes == AXES_Z_DOWN || axes == AXES_NED)
         rotation.y = -rotation.y, rotation.z = -rotation.z;
     if (axes == AXES_NED || plan->slots[ROLE_HEADING]) {
-        const double north_rad = is_geographic(plan) ? M_PI_2 : 0;
+        const double north_rad = motion_is_geographic(plan->keys) ? M_PI_2 : 0;
         rotation = dquat_mul(yaw_by(north_rad - track_plan_value(plan, row, ROLE_HEADING)), rotation);
     }
     return (pose){dvec3_scale(track_axes_apply(axes, point), plan->keys->froude), rotation};
@@ -116,12 +112,12 @@ static track *convert(track_plan *plan, error *error) {
     const size_t count = rows->count, *slots = plan->slots;
     widen(rows);
     track *track = allocate(1, sizeof *track);
-    *track = (struct track){.samples = {count, TRACK_WIDTH, rows->values, rows->gap_after},
+    *track = (struct track){.samples = {count, TRACK_WIDTH, rows->values, .gap_after = rows->gap_after},
                             .has_position =
                                 slots[ROLE_X] || slots[ROLE_Y] || slots[ROLE_Z] || slots[ROLE_LATITUDE],
                             .has_rotation = plan->order || slots[ROLE_QW],
                             .has_dates = plan->extract.has_dates,
-                            .is_geographic = is_geographic(plan),
+                            .is_geographic = motion_is_geographic(plan->keys),
                             .has_heading = slots[ROLE_HEADING]};
 
     geodesy *geodesy = NULL;
@@ -152,7 +148,7 @@ static void doubt_leaps(const track_plan *plan, const track *track) {
     }
 }
 
-track *track_read(const recording *recording, error *error) {
+static track *read_rows(const recording *recording, error *error) {
     track_plan plan;
     track *track = NULL;
     if (track_plan_make(&plan, recording, error)) {
@@ -165,6 +161,28 @@ track *track_read(const recording *recording, error *error) {
     }
     extract_clear(&plan.extract);
     return track;
+}
+
+track *track_read(const recording *recording, error *error) {
+    track *track = recording_has_rows(recording) ? read_rows(recording, error) : NULL;
+    if (!recording_feed(recording) || (!track && recording_has_rows(recording)))
+        return track;
+    return feed_track(recording_feed(recording), track, error);
+}
+
+static void turn_row(double *row, double angle_rad) {
+    pose pose;
+    memcpy(&pose, row + 1, sizeof pose);
+    pose.rotation = dquat_mul(yaw_by(angle_rad), pose.rotation);
+    memcpy(row + 1, &pose, sizeof pose);
+}
+
+bool track_convert_row(const track *track, track_plan *plan, geodesy *geodesy, double *to, error *error) {
+    if (!track_plan_check(plan, error) || !convert_row(plan, 0, &geodesy, to, error))
+        return false;
+    if (track->turn_rad != 0)
+        turn_row(to, track->turn_rad);
+    return true;
 }
 
 void track_free(track *track) {
@@ -183,11 +201,9 @@ pose track_sample(const track *track, size_t index) {
 }
 
 void track_turn(track *track, double angle_rad) {
-    for (size_t i = 0; angle_rad != 0 && i < track->samples.count; i++) {
-        pose pose = track_sample(track, i);
-        pose.rotation = dquat_mul(yaw_by(angle_rad), pose.rotation);
-        memcpy(samples_row(&track->samples, i) + 1, &pose, sizeof pose);
-    }
+    track->turn_rad += angle_rad;
+    for (size_t i = 0; angle_rad != 0 && i < track->samples.count; i++)
+        turn_row(samples_row(&track->samples, i), angle_rad);
 }
 
 pose track_pose_at(const track *track, double seconds) {

@@ -5,6 +5,7 @@
 #include "common/space.h"
 #include "master/import/recording.h"
 
+#define TRACK_WIDTH 8
 #define TRACK_DISTANCE_LIMIT 1e9 /* metres from the origin */
 
 typedef struct track {
@@ -12,6 +13,7 @@ typedef struct track {
     bool has_position, has_rotation, has_dates;
     bool is_geographic; /* +X is east and +Y north */
     bool has_heading;   /* from +X, unless it is geographic */
+    double turn_rad;    /* what track_turn() has added */
     char *account;      /* how the files were understood, as lines of "topic: text" */
 } track;
 

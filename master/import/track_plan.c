@@ -106,8 +106,10 @@ static bool choose_order(track_plan *plan, error *error) {
 
 bool track_plan_make(track_plan *plan, const recording *recording, error *error) {
     *plan = (track_plan){.recording = recording, .keys = recording_keys(recording)};
-    if (!read_columns(plan, error))
-        return false;
+    return read_columns(plan, error) && track_plan_check(plan, error);
+}
+
+bool track_plan_check(track_plan *plan, error *error) {
     if (plan->slots[ROLE_QW])
         return check_quaternion(plan, error);
     const size_t *slots = plan->slots;

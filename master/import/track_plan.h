@@ -1,7 +1,8 @@
 /* Private to track.c and its parts: which column gives each degree of freedom, and how it is to be read. */
 #pragma once
 
-#include "master/import/recording.h"
+#include "master/import/geodesy.h"
+#include "master/import/track.h"
 
 typedef enum role {
     ROLE_X,
@@ -32,6 +33,12 @@ typedef struct track_plan {
 
 /* Reads the columns, and refuses what is ambiguous. Either way, the caller clears `extract`. */
 bool track_plan_make(track_plan *plan, const recording *recording, error *error);
+
+/* Refuses rotations in the extract's rows that are ambiguous. track_plan_make() does this too. */
+bool track_plan_check(track_plan *plan, error *error);
+
+/* Checks the extract's first row, and writes it as a row of the track. Latitudes need `geodesy`. */
+bool track_convert_row(const track *track, track_plan *plan, geodesy *geodesy, double *to, error *error);
 
 /* In metres or radians where the role has a unit. 0 for a degree of freedom that the file lacks. */
 static inline double track_plan_value(const track_plan *plan, size_t row, role role) {

@@ -7,8 +7,10 @@
 #include "master/config/rig_file.h"
 #include "master/config/watcher.h"
 #include "master/control/terminal.h"
+#include "master/live/reception.h"
 #include "master/play/bookmark.h"
 #include "master/play/pattern.h"
+#include "master/play/production_parts.h"
 #include "master/room/crew.h"
 #include "master/room/ending.h"
 #include "master/room/server.h"
@@ -35,6 +37,7 @@ typedef struct performance {
     crew *crew;
     terminal *terminal;
     watcher *watcher;
+    reception *reception; /* NULL with no show */
     reload reload;
 
     bool begun;
@@ -54,9 +57,15 @@ static edition *load_edition(const performance_options *options, const rig *rig,
     return production ? edition_make(rig, production_pack(production), production) : NULL;
 }
 
+static bool stop_reception(performance *performance, FILE *report, error *error) {
+    return !performance->reception || reception_stop(g_steal_pointer(&performance->reception), report, error);
+}
+
 static void retire(void *user, edition *edition) {
-    const performance *performance = user;
+    performance *performance = user;
     void *owner = edition->owner;
+    if (owner == performance->control.production)
+        stop_reception(performance, NULL, &(error){0});
     edition_free(edition);
     if (performance->options->show_path)
         production_free(owner);
@@ -102,6 +111,10 @@ static bool compose(void *user, const edition *edition, int64_t swap_ns, frame *
         *frame = pattern_frame(edition->owner, frame->number, playhead->time);
         return true;
     }
+    if (performance->control.is_live) {
+        playhead->step = playhead->start = playhead->end = 0;
+        reception_cue(performance->reception, &playhead->time);
+    }
     production_set_step(edition->owner, playhead->step);
     *frame = production_frame(edition->owner, playhead->time, playhead->camera);
     if (swap_ns - performance->bookmarked_ns >= BOOKMARK_NS) {
@@ -125,6 +138,8 @@ static void on_changed(void *user, const edition *edition) {
         playhead->camera = camera;
     playhead_fit(playhead, production_start(new), production_end(new), production_camera_count(new));
     performance->control.production = new;
+    reception_change_show(performance->reception, production_script(new));
+    performance->control.is_live = reception_is_live(performance->reception);
 }
 
 static void on_failure(void *user, const char *message) {
@@ -194,6 +209,8 @@ static void on_figures(uv_timer_t *timer) {
     char text[128];
     tally_summary(room_server_tally(performance->server), text, sizeof text);
     terminal_set_figures(performance->terminal, text);
+    if (performance->reception)
+        terminal_set_feed(performance->terminal, reception_status(performance->reception).text);
 }
 
 static bool cue(performance *performance, const production *production, error *error) {
@@ -210,7 +227,10 @@ static bool cue(performance *performance, const production *production, error *e
                  production_camera_name(production, playhead->camera));
     else if (options->resume)
         log_line("%s: there is no earlier run to resume, so it plays from the start", options->show_path);
-    return true;
+    performance->reception =
+        reception_start(&performance->loop, production_script(production), options->record_folder, error);
+    performance->control.is_live = performance->reception && reception_is_live(performance->reception);
+    return performance->reception;
 }
 
 static bool start_crew(performance *performance, error *error) {
@@ -298,6 +318,7 @@ bool performance_run(const performance_options *options, error *error) {
     }
     if (played)
         tally_print(room_server_tally(performance.server), stdout);
+    played = played && stop_reception(&performance, stdout, error);
     stop(&performance);
     return played;
 }

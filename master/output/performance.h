@@ -10,8 +10,9 @@ typedef struct performance_options {
     const char *show_path; /* NULL for the test pattern */
     const char *rig_path;  /* what `rig` was read from, or NULL */
     const rig *rig;
-    const char *listen; /* NULL starts local slaves */
-    const char *camera; /* NULL for the first, or the one that is resumed */
+    const char *listen;        /* NULL starts local slaves */
+    const char *camera;        /* NULL for the first, or the one that is resumed */
+    const char *record_folder; /* NULL to keep no live feed */
     bool headless, resume, watch;
     double duration_s; /* from the first frame; negative for no end */
     lock_settings lock;

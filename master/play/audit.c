@@ -81,12 +81,14 @@ static void audit_flotation(const cast *cast, const body *body, intake *intake) 
 /* Bodies that never play together usually have clocks with different zeroes. */
 static void audit_span(const cast *cast, const body *body, intake *intake) {
     const samples *own = &body->track->samples;
+    if (body_is_streaming(body))
+        return;
     for (const struct body *other = cast->bodies; other < body; other++)
         if (other->track && samples_start(own) <= samples_end(&other->track->samples) &&
             samples_end(own) >= samples_start(&other->track->samples))
             return;
     for (const struct body *other = cast->bodies; other < body; other++)
-        if (other->track) {
+        if (other->track && !body_is_streaming(other)) {
             warn_at_key(intake, body->keys, motion,
                         "the motion of %s, from %.15g s to %.15g s, shares no time with that of %s; line "
                         "them up with "
@@ -126,7 +128,7 @@ void audit_bodies(const cast *cast, intake *intake) {
             continue;
         audit_size(body, intake);
         audit_pivot(cast, body, intake);
-        if (cast->show->sea)
+        if (cast->show->sea && !body_is_streaming(body))
             audit_flotation(cast, body, intake);
     }
 }
@@ -146,6 +148,8 @@ static bool ever_sees_a_body(const cast *cast, const camera *camera, const rig *
 }
 
 void audit_cameras(const cast *cast, const camera *cameras, size_t count, const rig *rig, intake *intake) {
+    if (intake->feeds->len)
+        return;
     if (cast->has_motion && cast->count && cameras->keys && !cameras->body &&
         !ever_sees_a_body(cast, cameras, rig))
         warn_at_key(intake, cameras->keys, position,

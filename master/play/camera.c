@@ -49,6 +49,11 @@ static pose aboard_pose(const camera *camera, double show_time) {
     return pose_mul(body_pose_at(camera->body, show_time), (pose){camera->position, camera->attitude});
 }
 
+static pose mounted_pose(const camera *camera, double show_time) {
+    return body_pose_at(camera->mount, show_time);
+}
+
+static const camera_kind mounted = {"moved by its motion", mounted_pose, false};
 static const camera_kind fixed = {"fixed", fixed_pose, false}, watching = {"watching", watching_pose, true},
                          following = {"following", following_pose, true},
                          orbiting = {"orbiting", orbiting_pose, true},
@@ -110,7 +115,9 @@ static void make_default(camera *camera, const cast *cast, const rig *rig) {
     const dvec3 offset = framing_offset(cast, mover, rig, false),
                 start = body_pose_at(mover, cast->start).position;
     const double travel = dvec3_length(dvec3_sub(body_pose_at(mover, cast->end).position, start));
-    if (travel > FARTHEST_OVERVIEW * dvec3_length(offset)) {
+    /* Where a live body will go is not known. */
+    if (travel > FARTHEST_OVERVIEW * dvec3_length(offset) ||
+        (body_is_live(mover) && mover->track->has_position)) {
         camera->name = "follow", camera->kind = &following, camera->body = mover;
         camera->position = offset, camera->attitude = DQUAT_IDENTITY;
     }
@@ -129,6 +136,7 @@ camera *cameras_make(const cast *cast, const rig *rig, size_t *count, error *err
     if (show->cameras.count == 0)
         make_default(cameras, cast, rig);
 
+    const body *mount = cast->bodies + cast->count;
     for (size_t i = 0; i < show->cameras.count; i++) {
         camera *camera = &cameras[i];
         const show_camera *keys = camera->keys = &show->cameras.items[i];
@@ -138,7 +146,9 @@ camera *cameras_make(const cast *cast, const rig *rig, size_t *count, error *err
         camera->period_s = key_given(keys, period_s) ? keys->period_s : camera->period_s;
         if (!find_kind(camera, cast, error))
             return NULL;
-        if (!key_given(keys, position) && !keys->path.count && !keys->cuts.count)
+        if (keys->motion)
+            camera->kind = &mounted, camera->mount = mount++;
+        else if (!key_given(keys, position) && !keys->path.count && !keys->cuts.count)
             choose_position(camera, cast, rig);
     }
     return g_steal_pointer(&cameras);

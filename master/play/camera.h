@@ -16,7 +16,8 @@ struct camera {
     const char *name;
     const show_camera *keys; /* NULL for the camera of a show that has none */
     const camera_kind *kind;
-    const body *body; /* or NULL */
+    const body *body;  /* or NULL */
+    const body *mount; /* of a camera with a motion */
     dvec3 position;
     dquat attitude;
     double front_deg; /* added to a bearing, gives the yaw that puts it at the screen's front */

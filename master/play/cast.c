@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 #include "master/compile/model_cache.h"
+#include "master/import/feed/feed.h"
 #include "master/import/rotation.h"
 #include "master/play/machine.h"
 #include "master/play/state.h"
@@ -11,31 +12,40 @@ static bool read_motion(body *body, intake *intake, error *error) {
         return true;
     body->recording = recording_open(body->keys->motion, intake, error);
     body->track = body->recording ? track_read(body->recording, error) : NULL;
-    return body->track;
+    if (!body->track || !recording_feed(body->recording))
+        return body->track;
+    feed_set_name(recording_feed(body->recording), body->keys->name);
+    return recording_has_rows(body->recording) || !recording_format(body->recording)->starts_in_place ||
+           !body->keys->model || key_given(body->keys, pivot) ||
+           fail_at_key(error, body->keys, motion,
+                       "this format's first row gives the pivot, and there is none yet; set `pivot` to the "
+                       "centre of gravity in the model");
 }
 
 /* Dates count from the earliest of them all, which is known only once every track is read. */
 static void zero_dates(cast *cast, intake *intake) {
     double earliest = INFINITY;
-    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+    for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         if (body->track && body->track->has_dates)
             earliest =
                 fmin(earliest, (samples_start(&body->track->samples) - body->keys->motion->time_offset_s) /
                                    sqrt(body->keys->motion->froude));
     intake->date_zero_s = isfinite(earliest) ? earliest : 0;
-    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+    for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         for (size_t i = 0; body->track && body->track->has_dates && i < body->track->samples.count; i++)
             *samples_row(&body->track->samples, i) -= earliest * sqrt(body->keys->motion->froude);
 }
 
 void cast_extend(cast *cast, const samples *samples) {
+    if (samples->live.is_on)
+        return;
     cast->start = cast->has_motion ? fmin(cast->start, samples_start(samples)) : samples_start(samples);
     cast->end = cast->has_motion ? fmax(cast->end, samples_end(samples)) : samples_end(samples);
     cast->has_motion = true;
 }
 
 static void find_span(cast *cast) {
-    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++) {
+    for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++) {
         if (body->track)
             cast_extend(cast, &body->track->samples);
     }
@@ -45,10 +55,10 @@ static void find_span(cast *cast) {
 static void find_north(cast *cast) {
     static const dvec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}};
     bool is_geographic = false;
-    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+    for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         is_geographic |= body->track && body->track->is_geographic;
     cast->north = axes[key_given(cast->show, north) ? cast->show->north : is_geographic];
-    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+    for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         if (body->track && body->track->has_heading && !body->track->is_geographic && !body->parent)
             track_turn(body->track, atan2(cast->north.y, cast->north.x));
 }
@@ -94,9 +104,31 @@ static void place(body *body) {
         (pose){rests_as_drawn ? body->pivot : keys->position, rotation_from_attitude(keys->attitude_deg)};
 }
 
+static bool mount_cameras(cast *cast, intake *intake, error *error) {
+    cast->mount_keys = allocate(cast->show->cameras.count, sizeof(show_body));
+    for (size_t i = 0; i < cast->show->cameras.count; i++) {
+        const show_camera *camera = &cast->show->cameras.items[i];
+        if (!camera->motion)
+            continue;
+        show_body *keys = &cast->mount_keys[cast->mount_count];
+        *keys = (show_body){{.file = camera->place.file, .line = camera->place.line},
+                            .name = camera->name,
+                            .motion = camera->motion};
+        body *mount = &cast->bodies[cast->count + cast->mount_count++];
+        *mount = (body){keys, .placement = {camera->position, rotation_from_attitude(camera->attitude_deg)}};
+        if (camera->aboard &&
+            !(mount->parent = cast_find(cast, camera->aboard, key_line(camera, aboard), error)))
+            return false;
+        if (!read_motion(mount, intake, error))
+            return false;
+    }
+    return true;
+}
+
 bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake, error *error) {
-    *cast = (struct cast){
-        .show = show, .count = show->bodies.count, .bodies = allocate(show->bodies.count, sizeof(body))};
+    *cast = (struct cast){.show = show,
+                          .count = show->bodies.count,
+                          .bodies = allocate(show->bodies.count + show->cameras.count, sizeof(body))};
     intake->has_origin = key_given(show, origin_deg);
     memcpy(intake->origin_deg, show->origin_deg, sizeof intake->origin_deg);
     for (size_t i = 0; i < cast->count; i++)
@@ -111,6 +143,8 @@ bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake,
         if (body->keys->parent &&
             !(body->parent = cast_find(cast, body->keys->parent, key_line(body->keys, parent), error)))
             return false;
+    if (!mount_cameras(cast, intake, error))
+        return false;
     zero_dates(cast, intake);
     find_span(cast);
     find_north(cast);
@@ -121,18 +155,18 @@ bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake,
 }
 
 void cast_close_files(cast *cast) {
-    for (size_t i = 0; i < cast->count; i++)
+    for (size_t i = 0; i < cast->count + cast->mount_count; i++)
         g_clear_pointer(&cast->bodies[i].recording, recording_free);
 }
 
 void cast_clear(cast *cast) {
     cast_close_files(cast);
-    for (size_t i = 0; i < cast->count; i++) {
+    for (size_t i = 0; i < cast->count + cast->mount_count; i++) {
         track_free(cast->bodies[i].track);
         machine_free(cast->bodies[i].machine);
         state_free(cast->bodies[i].state);
     }
-    free(cast->bodies);
+    free(cast->bodies), free(cast->mount_keys);
     *cast = (struct cast){0};
 }
 
@@ -156,6 +190,14 @@ pose body_pose_at(const body *body, double show_time) {
 
 bool body_moves(const body *body) {
     return body->track || (body->parent && body_moves(body->parent));
+}
+
+bool body_is_live(const body *body) {
+    return body && ((body->track && motion_is_live(body->keys->motion)) || body_is_live(body->parent));
+}
+
+bool body_is_streaming(const body *body) {
+    return body && ((body->track && body->track->samples.live.is_on) || body_is_streaming(body->parent));
 }
 
 dvec3 body_point(const body *body, dvec3 in_model_file) {

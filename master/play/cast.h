@@ -28,10 +28,18 @@ typedef struct cast {
     const show *show;
     size_t count;
     body *bodies; /* in the show's order */
+    /* Each camera that has a motion rides on a body with no model. These follow the others in `bodies`. */
+    size_t mount_count;
+    show_body *mount_keys;
     bool has_motion;
     double start, end; /* the earliest and latest sample; both 0 with no motion */
     dvec3 north;       /* the show's; without that +Y if any motion is geographic, else +X */
 } cast;
+
+/* Past the bodies and the mounts. */
+static inline body *cast_end_of_mounts(const cast *cast) {
+    return cast->bodies + cast->count + cast->mount_count;
+}
 
 /* Adds the models to `pack`, or only measures them if that is NULL. The show must outlast the cast, and the
  * intake its recordings. Either way, the caller clears the cast. */
@@ -52,6 +60,11 @@ pose body_pose_at(const body *body, double show_time);
 
 /* Whether it or a parent has a motion. */
 bool body_moves(const body *body);
+
+/* Whether it or a parent has a live motion; and whether that is taking rows as they come, or else holds a
+ * followed file as it was when the show loaded. */
+bool body_is_live(const body *body);
+bool body_is_streaming(const body *body);
 
 /* A point in the model file's own axes and units, as `pivot` is written, in the body's frame. */
 dvec3 body_point(const body *body, dvec3 in_model_file);

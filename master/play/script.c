@@ -24,6 +24,13 @@ const body *script_read_body(script *script, const char *show_path, const char *
     if (!script_load(script, config_read(show_path, &show_section, error), NULL, error))
         return NULL;
     const body *body = cast_find(&script->cast, name, 0, error);
+    if (body_is_streaming(body)) {
+        fail_at_key(error, body->keys, motion,
+                    "%s is live, and has no rows until it is run; keep a run with `cyclorama run %s --record "
+                    "DIR`, then ask DIR/show.yaml",
+                    quoted(name).text, show_path);
+        return NULL;
+    }
     if (body)
         intake_log_warnings(&script->intake);
     return body;

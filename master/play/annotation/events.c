@@ -58,6 +58,12 @@ static bool load_events(studio *studio, void **loaded, error *error) {
         const meter *meter = keys->when ? meter_make(studio, keys->when, NULL, error) : NULL;
         if (keys->when && !meter)
             return false;
+        if (meter && body_is_streaming(meter->body)) {
+            warn_at_key(studio->intake, keys, when,
+                        "event %s is found in a recording of this run, but not live",
+                        quoted(keys->name).text);
+            continue;
+        }
         const event event = {keys, meter ? find_crossing(studio, keys, meter) : keys->time_s};
         if (cast->end > cast->start && (event.time < cast->start || event.time > cast->end))
             warn_at_key(studio->intake, keys, time_s,

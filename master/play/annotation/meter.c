@@ -9,6 +9,7 @@
 /* Speed is taken over a short while either side, so that rounded positions do not make it flicker. */
 #define SPEED_REACH_SHARE 0.001 /* of the run */
 #define SPEED_REACH_LIMIT_S 0.5
+#define LIVE_SPEED_REACH_S 0.2
 
 static double time_at(const meter *meter, double show_time) {
     (void)meter;
@@ -20,6 +21,8 @@ static double wrapped_heel_at(const meter *meter, double show_time) {
 }
 
 static double heel_at(const meter *meter, double show_time) {
+    if (body_is_streaming(meter->body))
+        return wrapped_heel_at(meter, show_time);
     const double guide = samples_mix(&meter->heel_guide, samples_bracket(&meter->heel_guide, show_time), 1);
     return guide + remainder(wrapped_heel_at(meter, show_time) - guide, 360);
 }
@@ -46,7 +49,8 @@ static double speed_at(const meter *meter, double show_time) {
     size_t index = samples_bracket(times, show_time).index;
     index -= index > 0 && (index + 1 == times->count || times->gap_after[index]);
     double from = samples_time(times, index), to = samples_time(times, index + 1);
-    const double reach = fmin((end - start) * SPEED_REACH_SHARE, SPEED_REACH_LIMIT_S);
+    const double reach =
+        times->live.is_on ? LIVE_SPEED_REACH_S : fmin((end - start) * SPEED_REACH_SHARE, SPEED_REACH_LIMIT_S);
     const double earlier = fmax(from - reach, start), later = fmin(to + reach, end);
     if (to - from < reach && samples_coverage(times, earlier) == DATA_PRESENT &&
         samples_coverage(times, later) == DATA_PRESENT)
@@ -98,8 +102,8 @@ static void guide_heel(studio *studio, meter *meter) {
 /* Only the start and the end. */
 static const samples *whole_span(studio *studio) {
     samples *span = studio_allocate(studio, 1, sizeof *span);
-    *span =
-        (samples){2, 1, studio_allocate(studio, 2, sizeof(double)), studio_allocate(studio, 2, sizeof(bool))};
+    *span = (samples){2, 1, studio_allocate(studio, 2, sizeof(double)),
+                      .gap_after = studio_allocate(studio, 2, sizeof(bool))};
     span->values[0] = studio->cast->start, span->values[1] = studio->cast->end;
     return span;
 }
@@ -123,11 +127,12 @@ static bool read_column(studio *studio, const show_meter *keys, meter *meter, er
         return fail_at_key(error, keys, unit,
                            "the file gives this column in %s, and `unit` converts nothing; remove it",
                            quoted(series->unit).text);
+    const bool is_open = series->samples.live.is_on;
     *meter = (struct meter){series->name,
                             keys->unit ? keys->unit : series->unit,
-                            .decimals = decimals_for(fmax(-series->low, series->high)),
-                            .low = series->low,
-                            .high = series->high,
+                            .decimals = is_open ? 2 : decimals_for(fmax(-series->low, series->high)),
+                            .low = is_open ? -9999 : series->low,
+                            .high = is_open ? 9999 : series->high,
                             .turn = series->turn,
                             .times = &series->samples,
                             .body = meter->body,

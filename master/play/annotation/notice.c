@@ -6,10 +6,10 @@
 #define TEXT_LEFT 2.2 /* past the warning sign */
 #define SPACE 0.28
 
-typedef enum word { NO_DATA, BEFORE, AFTER, FROM, TO, SECONDS, AND, MORE, SIGN, WORD_COUNT } word;
+typedef enum word { NO_DATA, BEFORE, AFTER, FROM, TO, SECONDS, AND, MORE, SIGN, YET, WORD_COUNT } word;
 
 static const char *const words[] = {"No data for", "before", "after", "from", "to",
-                                    "s",           "(and",   "more)", "!"};
+                                    "s",           "(and",   "more)", "!",    "yet"};
 
 typedef struct notice {
     const watched *watched;
@@ -22,7 +22,7 @@ typedef struct notice {
 } notice;
 
 static void watch_bodies(studio *studio) {
-    for (size_t i = studio->cast->count; i-- > 0;) {
+    for (size_t i = studio->cast->count + studio->cast->mount_count; i-- > 0;) {
         const body *body = &studio->cast->bodies[i];
         if (!body->track || body->keys->motion->when_missing == MISSING_HOLD)
             continue;
@@ -91,13 +91,16 @@ static void say_missing(line *line, size_t first, size_t count, double show_time
     const bracket at = samples_bracket(samples, show_time);
     say(line, notice->words[NO_DATA]);
     say(line, notice->names[first]);
-    say_number(line,
-               coverage == DATA_GAP     ? FROM
-               : coverage == DATA_ENDED ? AFTER
-                                        : BEFORE,
-               samples_time(samples, at.index), notice->decimals, SECONDS);
+    if (samples->live.head == DATA_NOT_YET)
+        say(line, notice->words[YET]);
+    else
+        say_number(line,
+                   coverage == DATA_GAP     ? FROM
+                   : coverage == DATA_ENDED ? AFTER
+                                            : BEFORE,
+                   *samples_row(samples, at.index), notice->decimals, SECONDS);
     if (coverage == DATA_GAP)
-        say_number(line, TO, samples_time(samples, at.next), notice->decimals, SECONDS);
+        say_number(line, TO, *samples_row(samples, at.next), notice->decimals, SECONDS);
     if (count > 1)
         say_number(line, AND, (double)count - 1, 0, MORE);
 }

@@ -12,17 +12,18 @@
 #define LEAST_WIDTH 13
 #define USUAL_ASIDE_DEG (-74)
 
-typedef struct row {
+typedef struct readout_row {
     const show_meter *keys;
     const meter *meter;
     const text *label, *unit, *remark, *sides[2];
     int decimals;
     double baseline;
+    bool has_chart;
     chart chart;
-} row;
+} readout_row;
 
 typedef struct panel {
-    row *rows;
+    readout_row *rows;
     size_t row_count;
     const text *title, *footnote;
     double width, height, value_right;
@@ -38,13 +39,13 @@ typedef struct readouts {
 } readouts;
 
 /* Rounding comes first, so that a heading never reads 360 and no side is claimed for a heel of 0.0. */
-static double rounded(const row *row, double value) {
+static double rounded(const readout_row *row, double value) {
     const double step = pow(10, -row->decimals),
                  shown = fabs(value) < 1e15 ? round(value / step) * step : value;
     return row->meter->digits ? fmod(shown, row->meter->turn) : shown;
 }
 
-static figure figure_in(const row *row, double shown) {
+static figure figure_in(const readout_row *row, double shown) {
     figure figure = figure_of(row->sides[0] ? fabs(shown) : shown, row->decimals);
     for (int digits = (int)strcspn(figure.text, "."); digits < row->meter->digits; digits++) {
         memmove(figure.text + 1, figure.text, MARKS_NUMBER_LIMIT);
@@ -53,7 +54,8 @@ static figure figure_in(const row *row, double shown) {
     return figure;
 }
 
-static bool load_row(studio *studio, row *row, const show_meter *keys, const body *body, error *error) {
+static bool load_row(studio *studio, readout_row *row, const show_meter *keys, const body *body,
+                     error *error) {
     const meter *meter = row->meter = meter_make(studio, keys, body, error);
     if (!meter)
         return false;
@@ -82,14 +84,14 @@ static void measure(studio *studio, const readouts *readouts, panel *panel) {
     size_t marks = 0;
     panel->height =
         2 * PADDING - 0.5 + (panel->title ? TITLE_HEIGHT : 0) + (panel->footnote ? FOOTNOTE_HEIGHT : 0);
-    for (const row *row = panel->rows; row < panel->rows + panel->row_count; row++) {
+    for (const readout_row *row = panel->rows; row < panel->rows + panel->row_count; row++) {
         labels = fmax(labels, row->label->width);
         values = fmax(values, fmax(number_width(readouts->numerals, figure_in(row, row->meter->low).text),
                                    number_width(readouts->numerals, figure_in(row, row->meter->high).text)));
         const double words =
             fmax(width_of(row->remark), fmax(width_of(row->sides[0]), width_of(row->sides[1])));
         tails = fmax(tails, row->unit->width + (words > 0 ? words + 0.4 : 0));
-        panel->height += ROW_HEIGHT + (row->keys->chart ? CHART_HEIGHT : 0);
+        panel->height += ROW_HEIGHT + (row->has_chart ? CHART_HEIGHT : 0);
         marks += MARKS_NUMBER_LIMIT + row->unit->count + count_of(row->remark) +
                  MAX(count_of(row->sides[0]), count_of(row->sides[1]));
     }
@@ -111,18 +113,18 @@ static void lay_out(studio *studio, panel *panel) {
         mark_stroke(marks, left, y + 0.3, right, y + 0.3, 0.05, INK_FAINT);
         mark_text(marks, panel->title, (pen){left, y + 0.95, 1, INK_BRIGHT, ALIGN_LEFT});
     }
-    for (row *row = panel->rows; row < panel->rows + panel->row_count; row++) {
+    for (readout_row *row = panel->rows; row < panel->rows + panel->row_count; row++) {
         row->baseline = y - ROW_HEIGHT + 0.42;
         mark_text(marks, row->label, (pen){left, row->baseline, 1, INK_SOFT, ALIGN_LEFT});
-        y -= ROW_HEIGHT + (row->keys->chart ? CHART_HEIGHT : 0);
+        y -= ROW_HEIGHT + (row->has_chart ? CHART_HEIGHT : 0);
     }
     if (panel->footnote)
         mark_text(marks, panel->footnote,
                   (pen){left, y - FOOTNOTE_HEIGHT + 0.25, SMALL_SIZE, INK_SOFT, ALIGN_LEFT});
     panel->backdrop = sketch_store(studio->sketch, marks);
 
-    for (row *row = panel->rows; row < panel->rows + panel->row_count; row++)
-        if (row->keys->chart)
+    for (readout_row *row = panel->rows; row < panel->rows + panel->row_count; row++)
+        if (row->has_chart)
             row->chart =
                 chart_make(studio, row->meter,
                            (area){left, row->baseline - 0.42 - CHART_HEIGHT, right, row->baseline - 0.42});
@@ -156,10 +158,17 @@ static bool load_panel(studio *studio, const readouts *readouts, panel *panel, c
     const show_meter *readings = keys->readings.items;
     panel->row_count =
         key_given(keys, readings) ? keys->readings.count : usual_readings(studio, keys, body, &readings);
-    panel->rows = studio_allocate(studio, panel->row_count, sizeof(row));
+    panel->rows = studio_allocate(studio, panel->row_count, sizeof(readout_row));
     for (size_t i = 0; i < panel->row_count; i++)
         if (!load_row(studio, &panel->rows[i], &readings[i], body, error))
             return false;
+    /* A chart spans the whole run, which a live one does not have yet. */
+    for (readout_row *row = panel->rows; row < panel->rows + panel->row_count; row++) {
+        row->has_chart = row->keys->chart && !body_is_live(row->meter->body);
+        if (row->keys->chart && !row->has_chart)
+            warn_at_key(studio->intake, row->keys, chart,
+                        "this chart is drawn in a recording of the run, but not live");
+    }
 
     const char *title = keys->title ? keys->title : keys->body;
     panel->title = title ? studio_text(studio, &keys->place, title, 0) : NULL;
@@ -186,7 +195,7 @@ static bool load_readouts(studio *studio, void **loaded, error *error) {
     return true;
 }
 
-static void draw_value(const readouts *readouts, const row *row, GArray *marks, double right,
+static void draw_value(const readouts *readouts, const readout_row *row, GArray *marks, double right,
                        double show_time) {
     const double value = meter_at(row->meter, show_time);
     if (isnan(value)) {
@@ -213,10 +222,10 @@ static void draw_readouts(void *loaded, sketch *sketch, double show_time) {
     for (const panel *panel = readouts->panels; panel < readouts->panels + readouts->count; panel++) {
         sketch_stored_sheet(sketch, panel->place, panel->backdrop);
         GArray *marks = sketch_sheet(sketch, panel->place);
-        for (const row *row = panel->rows; row < panel->rows + panel->row_count; row++)
+        for (const readout_row *row = panel->rows; row < panel->rows + panel->row_count; row++)
             draw_value(readouts, row, marks, panel->value_right, show_time);
-        for (const row *row = panel->rows; row < panel->rows + panel->row_count; row++)
-            if (row->keys->chart)
+        for (const readout_row *row = panel->rows; row < panel->rows + panel->row_count; row++)
+            if (row->has_chart)
                 chart_draw(&row->chart, sketch, panel->place, show_time);
     }
 }

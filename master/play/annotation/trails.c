@@ -1,5 +1,5 @@
 /* The paths that bodies leave behind. A whole path is stored in the pack, and a frame names the part of it
- * that has been travelled. */
+ * that has been travelled. A live path cannot be stored, so each frame carries it. */
 #include "master/config/words.h"
 #include "master/play/annotation/studio.h"
 
@@ -7,12 +7,23 @@
 #define POINT_LIMIT 200000
 #define LEAST_WIDTH_DEG 0.11
 
+#define LIVE_POINTS 120
+#define LIVE_DURATION_S 60 /* where the show sets none */
+
+typedef struct footprint {
+    double time;
+    dvec3 point;
+    bool breaks; /* after it */
+} footprint;
+
 typedef struct trail {
     const body *body;
     const show_trail *keys;
     dvec3 at, origin;
     samples path; /* the time of each stored point */
     stored points;
+    footprint *prints; /* a ring, for a live body */
+    size_t print_count;
 } trail;
 
 typedef struct trails {
@@ -31,7 +42,7 @@ static void store_path(studio *studio, trail *trail, const samples *times) {
     const size_t most = times->count / stride + 2;
     samples *path = &trail->path;
     *path = (samples){0, 1, studio_allocate(studio, most, sizeof(double)),
-                      studio_allocate(studio, most, sizeof(bool))};
+                      .gap_after = studio_allocate(studio, most, sizeof(bool))};
     trail->origin = tip_at(trail, samples_start(times));
 
     GArray *points = sketch_stored_points(studio->sketch);
@@ -67,6 +78,10 @@ static bool load_trails(studio *studio, void **loaded, error *error) {
             (struct trail){body, keys, .at = key_given(keys, at) ? body_point(body, keys->at) : (dvec3){0}};
         store_path(studio, trail, body_samples(body));
         sketch_reserve(studio->sketch, (sketch_room){.lines = 2, .points = 4});
+        if (body_is_live(body)) {
+            trail->prints = studio_allocate(studio, LIVE_POINTS, sizeof(footprint));
+            sketch_reserve(studio->sketch, (sketch_room){.points = LIVE_POINTS});
+        }
         *loaded = trails;
     }
     return true;
@@ -79,9 +94,40 @@ static void draw_stub(const trail *trail, sketch *sketch, size_t index, double f
     sketch_point(sketch, tip_at(trail, to), 0);
 }
 
+static footprint *print_at(const trail *trail, size_t index) {
+    return &trail->prints[index % LIVE_POINTS];
+}
+
+static void draw_live(trail *trail, sketch *sketch, double show_time) {
+    const double duration_s = key_given(trail->keys, duration_s) ? trail->keys->duration_s : LIVE_DURATION_S;
+    if (trail->print_count && show_time < print_at(trail, trail->print_count - 1)->time)
+        trail->print_count = 0;
+    footprint *last = trail->print_count ? print_at(trail, trail->print_count - 1) : NULL;
+    const footprint here = {show_time, tip_at(trail, show_time), false};
+    const bool is_known = body_is_known(trail->body, show_time);
+    if (last && !is_known && show_time > last->time + 2 * duration_s / LIVE_POINTS)
+        last->breaks = true;
+    if (is_known && (!last || show_time >= last->time + duration_s / LIVE_POINTS))
+        *print_at(trail, trail->print_count++) = here;
+    if (!trail->print_count)
+        return;
+
+    sketch_line(sketch, (line_style){trail->keys->width_m, LEAST_WIDTH_DEG});
+    for (size_t i = trail->print_count - MIN(trail->print_count, LIVE_POINTS); i < trail->print_count; i++) {
+        const footprint *print = print_at(trail, i);
+        const bool is_hidden = print->breaks || print->time < show_time - duration_s;
+        sketch_point(sketch, print->point, is_hidden ? 0 : colour_pack(trail->keys->colour));
+    }
+    sketch_point(sketch, here.point, 0);
+}
+
 static void draw_trails(void *loaded, sketch *sketch, double show_time) {
     const trails *trails = loaded;
-    for (const trail *trail = trails->items; trail < trails->items + trails->count; trail++) {
+    for (trail *trail = trails->items; trail < trails->items + trails->count; trail++) {
+        if (body_is_streaming(trail->body)) {
+            draw_live(trail, sketch, show_time);
+            continue;
+        }
         const samples *path = &trail->path;
         const double since = fmax(show_time - trail->keys->duration_s, samples_start(path));
         if (show_time <= since)
