@@ -89,8 +89,9 @@ static void tell_news(const feed *feed, news *told, double now_s) {
     const char *source = feed_source_name(feed);
     const phrase name = quoted(feed_name(feed));
     if (state.runs > told->runs) {
-        log_line(told->runs ? "%s: %s has restarted, so a new run begins: %s" : "%s: %s has its first rows: %s", source,
-                 name.text, row_text(&state).text);
+        log_line(told->runs ? "%s: %s has restarted, so a new run begins: %s"
+                            : "%s: %s has its first rows: %s",
+                 source, name.text, row_text(&state).text);
         told->runs = state.runs, told->began_s = now_s, told->is_stale = false;
     }
     if (state.is_stale != told->is_stale)

@@ -33,6 +33,6 @@ bool production_find_camera(const production *production, const char *name, size
 /* The show time since the frame before, or 0 for a still, so that no state between two frames goes unseen. */
 void production_set_step(production *production, double step_s);
 
-/* Depends on its arguments and the step alone, and allocates nothing. The frame's state lasts until the next
- * call. */
+/* Unless the show is live, depends on its arguments and the step alone. Allocates nothing. The state lasts
+ * until the next call. */
 frame production_frame(production *production, double show_time, size_t camera);

@@ -118,7 +118,8 @@ static void release_stragglers(sequence *sequence) {
             continue;
         }
         reached = fmax(reached, row.time);
-        g_array_index(sequence->waiting, waiting_row, kept++) = g_array_index(sequence->waiting, waiting_row, i);
+        g_array_index(sequence->waiting, waiting_row, kept++) =
+            g_array_index(sequence->waiting, waiting_row, i);
     }
     g_array_set_size(sequence->waiting, kept);
 }
