@@ -22,7 +22,6 @@ enum { POSITION_INPUT = 4, ROTATION_INPUT, COLOUR_INPUT, FLAGS_INPUT };
 #define ITEM_LIMIT 4096
 #define CALL_LIMIT 512
 #define SLOTS (2 * CALL_LIMIT)
-#define INDEX_BATCH (3 * 4096)
 
 typedef struct call {
     batch_item item; /* the first */
@@ -42,7 +41,7 @@ struct batcher {
     call calls[CALL_LIMIT];
     call *slots[SLOTS]; /* a hash table of the calls */
     scene_instance sorted[ITEM_LIMIT];
-    uint32_t sifted[INDEX_BATCH];
+    sieve_result sifted;
 };
 
 batcher *batcher_create(void) {
@@ -138,6 +137,26 @@ static void bind(const call *call) {
         glVertexAttribDivisor(input, 1);
 }
 
+static void upload_indices(const uint32_t *indices, size_t count) {
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices, GL_STREAM_DRAW);
+}
+
+static void draw_sifted(const sieve_result *sifted) {
+    if (sifted->whole_count) {
+        upload_indices(*sifted->whole, 3 * sifted->whole_count);
+        glDrawElements(GL_TRIANGLES, (GLsizei)(3 * sifted->whole_count), GL_UNSIGNED_INT, NULL);
+    }
+    if (!sifted->cropped_count)
+        return;
+    upload_indices(*sifted->cropped, 3 * sifted->cropped_count);
+    glEnable(GL_SCISSOR_TEST);
+    for (size_t i = 0; i < sifted->cropped_count; i++) {
+        glScissor(sifted->boxes[i][0], sifted->boxes[i][1], sifted->boxes[i][2], sifted->boxes[i][3]);
+        glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_INT, (const void *)(i * sizeof *sifted->cropped));
+    }
+    glDisable(GL_SCISSOR_TEST);
+}
+
 static void draw(batcher *batcher, pass *pass, const call *call) {
     const gpu_part *part = call->item.part;
     const piece_run run = call->item.run;
@@ -146,21 +165,20 @@ static void draw(batcher *batcher, pass *pass, const call *call) {
                                 (const void *)(run.first_index * sizeof(uint32_t)), (GLsizei)call->count);
         return;
     }
+    const uint32_t *indices = part->indices + run.first_index;
+    if (!call->item.sieve) {
+        upload_indices(indices, run.index_count);
+        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)run.index_count, GL_UNSIGNED_INT, NULL,
+                                (GLsizei)call->count);
+        return;
+    }
     const placement placed = placement_of(pass, call->item.instance);
-    for (size_t done = 0; done < run.index_count; done += INDEX_BATCH) {
-        const uint32_t *indices = part->indices + run.first_index + done;
-        size_t count = run.index_count - done < INDEX_BATCH ? run.index_count - done : INDEX_BATCH;
-        if (call->item.sieve) {
-            count = sieve_sift(call->item.sieve, &(sieve_triangles){&placed, part->positions, indices, count},
-                               batcher->sifted);
-            indices = batcher->sifted;
-        }
-        if (count) {
-            glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices,
-                         GL_STREAM_DRAW);
-            glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, NULL,
-                                    (GLsizei)call->count);
-        }
+    for (size_t done = 0; done < run.index_count; done += 3 * SIEVE_BATCH) {
+        const size_t count =
+            run.index_count - done < 3 * SIEVE_BATCH ? run.index_count - done : 3 * SIEVE_BATCH;
+        sieve_sift(call->item.sieve, &(sieve_triangles){&placed, part->positions, indices + done, count},
+                   &batcher->sifted);
+        draw_sifted(&batcher->sifted);
     }
 }
 

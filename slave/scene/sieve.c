@@ -1,5 +1,6 @@
 #include "slave/scene/sieve.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +9,9 @@
 /* Depth is kept as nearness, its reciprocal, which is linear across the image. 0 is nothing there. */
 #define CELL 4           /* texels a side */
 #define MARGIN 1         /* texels; antialiasing samples lie between the centres that are looked at */
-#define LEAST_AREA 2     /* texels; smaller triangles hide too little to be worth adding */
+#define LEAST_AREA 4     /* texels; smaller triangles hide too little to be worth adding */
+#define CROP_EXTENT 60   /* texels, across and up together, before cropping is considered */
+#define CROP_CELLS 40    /* hidden cells that pay for a call of its own */
 #define TOO_NEAR 15.0    /* the near plane may cut away what is nearer than this */
 #define ROUNDING 1.0002f /* a triangle must lie this much behind its occluder */
 
@@ -178,41 +181,86 @@ static inline int cell_at(double texel, int count) {
     return (int)lesser(greater(texel / CELL, 0), count - 1);
 }
 
-static bool may_show(const sieve *sieve, const projected *triangle) {
-    const int first_row = cell_at(triangle->low[1] - MARGIN, sieve->rows);
-    const int last_row = cell_at(triangle->high[1] + MARGIN, sieve->rows);
-    /* A small triangle is taken as its bounding box, at its nearest. */
-    outline outline;
-    const bool large =
-        triangle->high[0] - triangle->low[0] + triangle->high[1] - triangle->low[1] > 4 * CELL &&
-        trace(triangle, 0, &outline);
-    for (int row = first_row; row <= last_row; row++) {
-        const double y0 = row * CELL - MARGIN, y1 = (row + 1) * CELL + MARGIN;
-        double span[] = {triangle->low[0], triangle->high[0]}, per_cell = 0, at_first_cell = INFINITY;
-        if (large) {
-            if (!narrow(&outline, y0, y1, span))
-                continue;
-            per_cell = outline.per_x * CELL;
-            at_first_cell = outline.at_origin + greater(outline.per_y * y0, outline.per_y * y1) +
-                            greater(outline.per_x * -MARGIN, outline.per_x * (CELL + MARGIN));
-        }
-        const float *cells = sieve->cells + (size_t)row * (size_t)sieve->columns;
-        const int last = cell_at(span[1] + MARGIN, sieve->columns);
-        for (int column = cell_at(span[0] - MARGIN, sieve->columns); column <= last; column++)
-            if (!(lesser(at_first_cell + per_cell * column, triangle->nearest) * ROUNDING < cells[column]))
-                return true;
+/* The cells of one row that a triangle may touch, and its greatest nearness in each. */
+typedef struct row_of_cells {
+    int first, last;
+    double at_first_cell, per_cell;
+} row_of_cells;
+
+/* Without an outline, the triangle is taken as its bounding box, at its nearest. */
+static inline row_of_cells cross_row(const sieve *sieve, const projected *triangle, const outline *outline,
+                                     int row) {
+    const double y0 = row * CELL - MARGIN, y1 = (row + 1) * CELL + MARGIN;
+    double span[] = {triangle->low[0], triangle->high[0]};
+    if (outline && !narrow(outline, y0, y1, span))
+        return (row_of_cells){.first = 0, .last = -1};
+    row_of_cells cells = {cell_at(span[0] - MARGIN, sieve->columns),
+                          cell_at(span[1] + MARGIN, sieve->columns), INFINITY, 0};
+    if (outline) {
+        cells.per_cell = outline->per_x * CELL;
+        cells.at_first_cell = outline->at_origin + greater(outline->per_y * y0, outline->per_y * y1) +
+                              greater(outline->per_x * -MARGIN, outline->per_x * (CELL + MARGIN));
     }
-    return false;
+    return cells;
 }
 
-size_t sieve_sift(const sieve *sieve, const sieve_triangles *triangles, uint32_t *kept) {
-    size_t count = 0;
+static inline bool is_hidden(const sieve *sieve, const projected *triangle, const row_of_cells *cells,
+                             int row, int column) {
+    return lesser(cells->at_first_cell + cells->per_cell * column, triangle->nearest) * ROUNDING <
+           sieve->cells[(size_t)row * (size_t)sieve->columns + (size_t)column];
+}
+
+typedef enum verdict { HIDDEN, WHOLE, CROPPED } verdict;
+
+static verdict judge(const sieve *sieve, const projected *triangle, int box[4]) {
+    const int first_row = cell_at(triangle->low[1] - MARGIN, sieve->rows);
+    const int last_row = cell_at(triangle->high[1] + MARGIN, sieve->rows);
+    const float extent = triangle->high[0] - triangle->low[0] + triangle->high[1] - triangle->low[1];
+    outline traced;
+    const outline *outline = extent > 4 * CELL && trace(triangle, 0, &traced) ? &traced : NULL;
+
+    int low[] = {INT_MAX, INT_MAX}, high[] = {-1, -1};
+    for (int row = first_row; row <= last_row; row++) {
+        row_of_cells cells = cross_row(sieve, triangle, outline, row);
+        while (cells.first <= cells.last && is_hidden(sieve, triangle, &cells, row, cells.first))
+            cells.first++;
+        if (cells.first > cells.last)
+            continue;
+        if (extent < CROP_EXTENT)
+            return WHOLE;
+        while (is_hidden(sieve, triangle, &cells, row, cells.last))
+            cells.last--;
+        low[0] = cells.first < low[0] ? cells.first : low[0],
+        high[0] = cells.last > high[0] ? cells.last : high[0];
+        low[1] = row < low[1] ? row : low[1], high[1] = row;
+    }
+    if (high[1] < 0)
+        return HIDDEN;
+
+    int saved = 0;
+    for (int row = first_row; row <= last_row; row++) {
+        const row_of_cells cells = cross_row(sieve, triangle, outline, row);
+        const int first = cells.first > low[0] ? cells.first : low[0],
+                  last = cells.last < high[0] ? cells.last : high[0];
+        saved += cells.last - cells.first + 1 -
+                 (row >= low[1] && row <= high[1] && first <= last ? last - first + 1 : 0);
+    }
+    for (int axis = 0; axis < 2; axis++)
+        box[axis] = low[axis] * CELL, box[2 + axis] = (high[axis] + 1 - low[axis]) * CELL;
+    return saved >= CROP_CELLS ? CROPPED : WHOLE;
+}
+
+void sieve_sift(const sieve *sieve, const sieve_triangles *triangles, sieve_result *result) {
+    result->whole_count = result->cropped_count = 0;
     for (size_t first = 0; first + 3 <= triangles->index_count; first += 3) {
         projected triangle;
-        if (project(sieve, triangles, first, &triangle) && (sieve->empty || may_show(sieve, &triangle))) {
-            memcpy(kept + count, triangles->indices + first, 3 * sizeof *kept);
-            count += 3;
-        }
+        if (!project(sieve, triangles, first, &triangle))
+            continue;
+        const verdict verdict =
+            sieve->empty ? WHOLE : judge(sieve, &triangle, result->boxes[result->cropped_count]);
+        if (verdict != HIDDEN)
+            memcpy(verdict == WHOLE ? result->whole[result->whole_count++]
+                                    : result->cropped[result->cropped_count++],
+                   triangles->indices + first, sizeof *result->whole);
     }
-    return count;
 }

@@ -25,5 +25,18 @@ void sieve_begin(sieve *sieve, int width, int height);
 void sieve_add(sieve *sieve, const sieve_triangles *triangles);
 void sieve_settle(sieve *sieve);
 
-/* Writes the indices of the triangles that may show, and returns how many. */
-size_t sieve_sift(const sieve *sieve, const sieve_triangles *triangles, uint32_t *kept);
+#define SIEVE_BATCH 4096 /* triangles */
+
+/* The triangles that may show. */
+typedef struct sieve_result {
+    uint32_t whole[SIEVE_BATCH][3];
+    size_t whole_count;
+
+    /* Large ones that show only within a box: x, y, width and height, in texels. */
+    uint32_t cropped[SIEVE_BATCH][3];
+    int boxes[SIEVE_BATCH][4];
+    size_t cropped_count;
+} sieve_result;
+
+/* Takes up to SIEVE_BATCH triangles. */
+void sieve_sift(const sieve *sieve, const sieve_triangles *triangles, sieve_result *result);

@@ -18,9 +18,11 @@ static bool shows(const vec3 a, const vec3 b, const vec3 c) {
     sieve_begin(sieve, 101, 99);
     sieve_add(sieve, &(sieve_triangles){&as_given, positions, indices, COUNT_OF(indices)});
     sieve_settle(sieve);
-    uint32_t kept[12];
-    cr_assert_eq(sieve_sift(sieve, &(sieve_triangles){&as_given, positions, indices, 12}, kept), 12);
-    const size_t count = sieve_sift(sieve, &(sieve_triangles){&as_given, positions, indices + 12, 3}, kept);
+    static sieve_result kept;
+    sieve_sift(sieve, &(sieve_triangles){&as_given, positions, indices, 12}, &kept);
+    cr_assert_eq(kept.whole_count, 4);
+    sieve_sift(sieve, &(sieve_triangles){&as_given, positions, indices + 12, 3}, &kept);
+    const size_t count = kept.whole_count + kept.cropped_count;
     sieve_destroy(sieve);
     return count;
 }
