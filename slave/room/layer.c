@@ -2,7 +2,7 @@
 
 #define WHOLE_CLEAR_GAIN                                                                                     \
     8                /* clearing everything is this much faster, texel for texel, than clearing a part */
-#define STRIP_ROWS 4 /* of cells that are cleared and resolved together, since each call has a fixed cost */
+#define STRIP_ROWS 2 /* of cells that are cleared and resolved together, since each call has a fixed cost */
 
 static GLuint attach_renderbuffer(const layer *layer, GLenum attachment, GLenum format, int samples) {
     GLuint renderbuffer;

@@ -4,6 +4,7 @@
 #define STRAY_AT_1_KM_M 0.022f
 
 #define STRAY_PIXELS 0.4f
+#define HALVINGS 7
 #define SHORT_RUN (3 * 512) /* indices; not worth a call of their own */
 
 typedef struct box {
@@ -68,6 +69,42 @@ static bool fine_enough(const pass *pass, const placement *placement, const scen
            node->error_m < STRAY_AT_1_KM_M * glm_max(1, squared / 1e6f);
 }
 
+static cells cells_of(const pass *pass, placement *placement, const box *box) {
+    if (!in_view(pass, placement, box))
+        return (cells){0};
+    vec3 centre;
+    mat3 half_sides;
+    glm_mat3_mulv(placement->image_from_model, (float *)box->centre, centre);
+    glm_vec3_add(centre, placement->origin_in_image, centre);
+    for (int k = 0; k < 3; k++)
+        glm_vec3_scale(placement->image_from_model[k], box->half[k], half_sides[k]);
+    return cells_around_box(centre, half_sides);
+}
+
+/* Whether a closer look could not leave out much. */
+static bool is_settled(const coverage *covered, cells around) {
+    return (around.to[0] - around.from[0] <= 3 && around.to[1] - around.from[1] <= 3) ||
+           coverage_holds(covered, around);
+}
+
+/* A slanting box fills little of the rectangle around it, and its halves fill more of theirs. */
+static void cover_box(const pass *pass, placement *placement, box whole, cells around, int halvings,
+                      coverage *covered) {
+    if (!halvings || is_settled(covered, around)) {
+        coverage_add(covered, around);
+        return;
+    }
+    const int axis = whole.half[0] >= glm_max(whole.half[1], whole.half[2]) ? 0
+                     : whole.half[1] >= whole.half[2]                       ? 1
+                                                                            : 2;
+    for (int side = -1; side <= 1; side += 2) {
+        box half = whole;
+        half.half[axis] /= 2;
+        half.centre[axis] += (float)side * half.half[axis];
+        cover_box(pass, placement, half, cells_of(pass, placement, &half), halvings - 1, covered);
+    }
+}
+
 void pieces_cover(pieces pieces, const pass *pass, placement *placement, coverage *covered) {
     /* Finer boxes than those drawn give a tighter outline, but a coarse level can bridge the gaps between
      * them by as much as it strays. */
@@ -80,20 +117,10 @@ void pieces_cover(pieces pieces, const pass *pass, placement *placement, coverag
             coarse_until = drawn ? node->next : 0;
             stray_m = drawn ? node->error_m : 0;
         }
-        box box = box_of(node, stray_m);
-        cells around = {0};
-        if (in_view(pass, placement, &box)) {
-            vec3 centre;
-            mat3 half_sides;
-            glm_mat3_mulv(placement->image_from_model, box.centre, centre);
-            glm_vec3_add(centre, placement->origin_in_image, centre);
-            for (int k = 0; k < 3; k++)
-                glm_vec3_scale(placement->image_from_model[k], box.half[k], half_sides[k]);
-            around = cells_around_box(centre, half_sides);
-        }
-        const bool small = around.to[0] - around.from[0] <= 2 && around.to[1] - around.from[1] <= 2;
-        if (small || node->next == pieces.at + 1 || coverage_holds(covered, around)) {
-            coverage_add(covered, around);
+        const box box = box_of(node, stray_m);
+        const cells around = cells_of(pass, placement, &box);
+        if (node->next == pieces.at + 1 || is_settled(covered, around)) {
+            cover_box(pass, placement, box, around, HALVINGS, covered);
             pieces.at = node->next;
         } else {
             pieces.at++;
