@@ -13,7 +13,7 @@
 /* An image plane crowds texels towards its edges, so a large region is cheaper to draw as narrow tiles. */
 #define LARGE_PIXELS (512 * 512)
 #define LARGE_WIDEST_TANGENT 0.33
-#define TEXELS_PER_PIXEL 1.07 /* in the middle of a tile, whose other pixels may be a little smaller */
+#define TEXELS_PER_PIXEL 1.12 /* in the middle of a tile, whose other pixels may be a little smaller */
 #define PROBES 16
 
 typedef struct compiler {

@@ -9,7 +9,7 @@ flat in vec4 curve_and_texel;
 out vec4 pixel;
 
 /* Texels are the size of pixels and already antialiased, so a full bilinear mix would only blur them. */
-const float CRISPNESS = 1.5;
+const float CRISPNESS = 1.3;
 
 void main() {
 #if READS_LAYER

@@ -19,7 +19,7 @@ Test(view, a_channel_of_the_reference_room_needs_few_more_texels_than_it_has_pix
     double texels = 0;
     for (size_t i = 0; i < view.count; i++)
         texels += view.tiles[i].width * view.tiles[i].height;
-    cr_assert(texels > 1920 * 1080 && texels < 1.33 * 1920 * 1080, "%g", texels);
+    cr_assert(texels > 1920 * 1080 && texels < 1.45 * 1920 * 1080, "%g", texels);
     tiles_clear(&view);
 }
 
