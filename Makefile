@@ -151,8 +151,8 @@ $(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
 
-$(BUILD)/bench/lock: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c support/built.c \
-    support/scratch.c)) | $(STUNTS)
+$(BUILD)/bench/lock $(BUILD)/bench/live: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c \
+    cluster/caller.c support/built.c support/scratch.c)) | $(STUNTS)
 
 # Each example in configs/ has a program that writes its synthetic models and tables.
 $(BUILD)/examples/%: $$(call objects,$$(wildcard configs/$$*/*.c configs/workshop/*.c) master/play/curve.c)

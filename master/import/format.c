@@ -138,7 +138,7 @@ bool format_apply(const format *format, const table *table, show_motion *keys, i
         return fail_at_key(error, keys, format, "%s has %zu columns, and a %s file has %zu; check `format`",
                            table_path(table), table_column_count(table), motion_format_names[format->id],
                            format->width);
-    if (!key_given(keys, time))
+    if (!column_is_named(&keys->time))
         fill(format, table, keys, &format->time, &keys->time, 1, intake);
     if (!key_given(keys, positions))
         keys->positions = format->displacements ? POSITIONS_DISPLACEMENTS : POSITIONS_ABSOLUTE;
