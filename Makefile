@@ -45,6 +45,7 @@ SHADERS := $(call find,slave tests,*.glsl)
 SOURCES := $(call find,common master slave tests configs,*.c)
 HEADERS := $(call find,common master slave tests configs,*.h)
 SCRIPTS := .ci/run packaging/install-packages $(call find,tests configs,*.sh)
+PYTHON_SCRIPTS := $(call find,tests configs,*.py)
 TEST_SOURCES := $(filter-out tests/bench/% tests/fuzz/% tests/stunts/%,$(filter tests/%,$(SOURCES)))
 BENCH ?= $(notdir $(patsubst %/,%,$(wildcard tests/bench/*/)))
 FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
@@ -96,6 +97,8 @@ lint:
 	@packaging/install-packages build test lint
 	clang-format --dry-run --Werror $(FILES) $(SHADERS)
 	shellcheck $(SCRIPTS)
+	flake8 --max-line-length 110 $(PYTHON_SCRIPTS)
+	mypy --strict --cache-dir build/mypy $(PYTHON_SCRIPTS)
 	@+$(SUBMAKE) --keep-going --output-sync tidy
 
 format:
@@ -106,7 +109,7 @@ clean:
 
 programs: $(PROGRAMS)
 tests: $(BUILD)/tests/run $(STUNTS) demo-files
-demo-files: build/demo/ferry.made build/demo/lift.made
+demo-files: build/demo/ferry.made build/demo/lift.made build/demo/excavator.made build/demo/excavator.csv
 benchmarks: $(addprefix $(BUILD)/bench/,$(BENCH)) build/demo/ferry-fine.yaml
 tidy: $(patsubst %,build/tidy/%.passed,$(filter %.c,$(FILES)))
 
@@ -155,9 +158,17 @@ $(BUILD)/bench/lock $(BUILD)/bench/live: $(call objects,$(addprefix tests/,clust
     cluster/caller.c support/built.c support/scratch.c)) | $(STUNTS)
 
 # Each example in configs/ has a program that writes its synthetic models and tables.
-$(BUILD)/examples/%: $$(call objects,$$(wildcard configs/$$*/*.c configs/workshop/*.c) master/play/curve.c)
+$(BUILD)/examples/%: $$(call objects,$$(wildcard configs/$$*/*.c configs/workshop/*.c) master/play/curve.c \
+    master/compile/noise.c)
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(MASTER_LIBS) $(COMMON_LIBS)
+
+$(BUILD)/examples/excavator-driver: $(call objects,configs/excavator/driver/driver.c)
+	@mkdir -p $(@D) && echo "link $@"
+	@$(LINK) $(SLAVE_LIBS) -lm
+
+build/demo/excavator.csv: $(BUILD)/examples/excavator-driver
+	@mkdir -p $(@D) && $< --table >$@
 
 build/demo/%.made: $(BUILD)/examples/%
 	@$< $(@D) && touch $@

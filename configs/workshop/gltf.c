@@ -25,6 +25,11 @@ static const struct {
     [TEAL] = {"teal", 0x1b8585ff, 0.6},
     [BLUE] = {"blue", 0x2662adff, 0.6},
     [CREAM] = {"cream", 0xd9cfb4ff, 0.7},
+    [CONCRETE] = {"concrete", 0xbab8b0ff, 0.95},
+    [BRICK] = {"brick", 0xa8634aff, 0.95},
+    [BARK] = {"bark", 0x54422fff, 1},
+    [LEAF] = {"leaf", 0x4c7438ff, 1},
+    [SKIN] = {"skin", 0xb98564ff, 0.8},
 };
 
 /* The lists of a glTF document, each item followed by a comma, and its one buffer. */

@@ -27,6 +27,11 @@ typedef enum paint {
     TEAL,
     BLUE,
     CREAM,
+    CONCRETE,
+    BRICK,
+    BARK,
+    LEAF,
+    SKIN,
     PAINT_COUNT,
 } paint;
 

@@ -36,9 +36,9 @@ static bool compile_terrain(ground *ground, bundle *compiled, intake *intake, er
     model_clear(&terrain.model);
     ground->account =
         keys->heights
-            ? phrase_of("%d × %d heights over %g × %g m, from z %.4g to %.4g m, in a plane at %.4g m",
+            ? phrase_of("%d × %d heights over %g × %g m, from z %.4g to %.4g m, in a plane at %.3f m",
                         terrain.columns, terrain.rows, keys->size_m[0], keys->size_m[1], terrain.low,
-                        terrain.high, terrain.level)
+                        terrain.high, round(terrain.level * 1000) / 1000 + 0.0)
             : phrase_of("a plane at z %g m", terrain.level);
     return done;
 }
