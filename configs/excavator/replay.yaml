@@ -1,13 +1,12 @@
 # One digging cycle of excavator.yaml, from a table, so that it needs no driver.
 # `make demo-files` writes the models and the table.
-sky: {sun_azimuth: 125, sun_elevation: 48, visibility: 6000}
+sky: {sun_azimuth: -130, sun_elevation: 52, visibility: 6000}
 ground:
   heights: ../../build/demo/site-heights.png
   photo: ../../build/demo/site-photo.jpg
   size: [64, 64]
   range: [-2, 3.1]
   colour: "#789350"
-  shadow_radius: 42
 
 bodies:
   - name: digger
@@ -38,5 +37,5 @@ hud:
 
 cameras:
   - {name: cab, aboard: digger/seat, position: [0.15, 0.06, 0.85]}
-  - {name: site, position: [8, -7, 4], attitude: [0, 0, 125]}
+  - {name: site, position: [9, -9.5, 4.2], attitude: [0, 0, 122]}
   - {name: stick, aboard: digger/stick, position: [0.3, 0.7, -0.5]}

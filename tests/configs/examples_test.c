@@ -1,4 +1,5 @@
 #include "master/import/rotation.h"
+#include "master/play/state.h"
 #include "tests/support/viewing.h"
 
 /* The tests run in the repository's root. */
@@ -31,6 +32,22 @@ Test(examples, the_comparison_and_the_lift_load_without_warnings_and_say_that_th
     assert_says(viewing_at(production, 0), "synthetic");
     production_free(production);
     production = example("configs/lift/lift.yaml");
+    assert_says(viewing_at(production, 0), "Synthetic");
+    production_free(production);
+}
+
+Test(examples, the_excavator_digs_inside_its_trench_and_is_stopped_short_of_the_workers) {
+    production *production = example("configs/excavator/replay.yaml");
+    const cast *cast = &production_script(production)->cast;
+    const body *teeth = cast_find(cast, "digger/teeth", 0, &(error){0}), *zone = &cast->bodies[2];
+    const dvec3 deepest = body_pose_at(teeth, 3.7).position;
+    cr_assert(deepest.z < -1 && deepest.z > -1.4 && fabs(deepest.y) < 0.1);
+    cr_assert_eq(state_look(zone->state, 3.7, 0)->value, 0);
+    cr_assert_eq(state_look(zone->state, 10, 0)->value, 2);
+    const pose fence = body_pose_at(zone, 10);
+    const dvec3 within = dquat_rotate(dquat_inverse(fence.rotation),
+                                      dvec3_sub(body_pose_at(teeth, 10).position, fence.position));
+    cr_assert(within.y < zone->low.y - 0.45 && within.y > zone->low.y - 2, "the teeth are at %g", within.y);
     assert_says(viewing_at(production, 0), "Synthetic");
     production_free(production);
 }
