@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "common/memory.h"
 #include "tests/support/machines.h"
 
