@@ -230,7 +230,7 @@ static void add_joints(GString *urdf) {
     for (const arm *arm = arms; arm < arms + G_N_ELEMENTS(arms); arm++) {
         open_joint(urdf, arm->link, "revolute", arm->parent, arm->link, arm->hinge);
         g_string_append_printf(urdf,
-                               "    <axis xyz=\"0 -1 0\"/><limit lower=\"%.5f\" upper=\"%.5f\" effort=\"0\" "
+                               "    <axis xyz=\"0 -1 0\"/><limit lower=\"%.8f\" upper=\"%.8f\" effort=\"0\" "
                                "velocity=\"0\"/>\n  </joint>\n",
                                radians(arm->limits_deg[0]), radians(arm->limits_deg[1]));
         add_ram(urdf, arm, "", arm->base.y);

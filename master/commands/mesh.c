@@ -36,9 +36,7 @@ static bool write_file(obj *obj, const char *path, const model_settings *setting
 
 /* Each link is a group of the file. */
 static bool write_links(obj *obj, const body *wanted, double time, error *error) {
-    const body *root = wanted;
-    while (root->joint)
-        root = root->parent;
+    const body *root = body_whole(wanted);
     const machine *machine = root->machine;
     for (const piece *piece = machine->pieces; piece < machine->pieces + machine->piece_count; piece++) {
         const linkage_visual *visual = piece->visual;

@@ -51,13 +51,16 @@ static void make_zone(linkage *linkage, const show_zone *zone, double scale) {
     g_array_append_vals(linkage->visuals, visuals, G_N_ELEMENTS(visuals));
 }
 
+linkage linkage_make(double scale) {
+    return (linkage){.links = g_array_new(false, false, sizeof(linkage_link)),
+                     .visuals = g_array_new(false, false, sizeof(linkage_visual)),
+                     .axes = {{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}};
+}
+
 bool linkage_read(linkage *linkage, const show_body *body, intake *intake, error *error) {
-    const double scale = body->scale;
-    *linkage = (struct linkage){.links = g_array_new(false, false, sizeof(linkage_link)),
-                                .visuals = g_array_new(false, false, sizeof(linkage_visual)),
-                                .axes = {{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}};
+    *linkage = linkage_make(body->scale);
     if (body->zone) {
-        make_zone(linkage, body->zone, scale);
+        make_zone(linkage, body->zone, body->scale);
         return true;
     }
     return urdf_is_named(body->model) ? urdf_read(linkage, body, intake, error)

@@ -51,6 +51,9 @@ bool linkage_is_wanted(const show_body *body);
 bool linkage_read(linkage *linkage, const show_body *body, intake *intake, error *error);
 void linkage_clear(linkage *linkage);
 
+/* For the readers: one with no links. */
+linkage linkage_make(double scale);
+
 /* For the readers: appends a link that is fixed to nothing, and returns it. It moves when the next is added.
  */
 linkage_link *linkage_add(linkage *linkage, const char *name);

@@ -70,7 +70,7 @@ static bool starts_in_place(const body *body) {
 static bool load_model(const cast *cast, body *body, pack_builder *pack, intake *intake, error *error) {
     const show_body *keys = body->keys;
     if (linkage_is_wanted(keys))
-        return machine_load(body, pack, intake, error);
+        return machine_load(cast, body, pack, intake, error);
     body->settings = model_settings_of(keys);
     body->settings.assumes_z_up = starts_in_place(body);
     if (starts_in_place(body) && !key_given(keys, scale))
@@ -188,6 +188,10 @@ pose body_pose_at(const body *body, double show_time) {
     return body->parent ? pose_mul(body_pose_at(body->parent, show_time), own) : own;
 }
 
+const body *body_whole(const body *body) {
+    return body->joint ? body_whole(body->parent) : body;
+}
+
 bool body_moves(const body *body) {
     return body->track || (body->parent && body_moves(body->parent));
 }
@@ -225,10 +229,13 @@ double body_lowest_z(const body *body, double show_time) {
 }
 
 coverage body_coverage(const body *body, double show_time) {
+    if (body->joint && body->joint->series)
+        return series_coverage(body->joint->series, show_time);
     return body->track ? samples_coverage(&body->track->samples, show_time) : DATA_PRESENT;
 }
 
 coverage body_notice(const body *body, double show_time) {
-    const bool opts_out = body->track && body->keys->motion->when_missing == MISSING_HOLD;
+    const struct body *whole = body_whole(body);
+    const bool opts_out = whole->track && whole->keys->motion->when_missing == MISSING_HOLD;
     return opts_out ? DATA_PRESENT : body_coverage(body, show_time);
 }

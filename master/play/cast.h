@@ -58,6 +58,9 @@ const body *cast_find(const cast *cast, const char *name, int line, error *error
 /* World from body, through its parents. */
 pose body_pose_at(const body *body, double show_time);
 
+/* The machine that a link belongs to. Any other body is its own whole. */
+const body *body_whole(const body *body);
+
 /* Whether it or a parent has a motion. */
 bool body_moves(const body *body);
 

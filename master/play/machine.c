@@ -30,7 +30,6 @@ static void load_built(piece *piece, pack_builder *pack) {
         piece->triangle_count += mesh->index_count / 3;
     }
     piece->low = bounds.low, piece->high = bounds.high;
-    piece->origin = piece->visual->origin;
     if (pack) {
         bundle compiled = mesh_compile(model);
         piece->model = pack_add_model(pack, &compiled);
@@ -45,10 +44,22 @@ static bool load_file(piece *piece, pack_builder *pack, intake *intake, error *e
         return false;
     piece->model = pack ? pack_add_model(pack, &compiled) : 0;
     piece->low = dvec3_sub(facts.low, facts.centre), piece->high = dvec3_sub(facts.high, facts.centre);
-    piece->origin = pose_mul(visual->origin, (pose){facts.centre, DQUAT_IDENTITY});
+    piece->centre = facts.centre;
     piece->is_painted = !facts.coloured_mesh_count;
     piece->triangle_count = facts.triangle_count;
     return true;
+}
+
+/* A piece that is already loaded from the same file, so that both are drawn from one model. */
+static const piece *find_twin(const cast *cast, const linkage_visual *visual) {
+    for (const body *body = cast->bodies; visual->path && body < cast->bodies + cast->count; body++)
+        for (size_t i = 0; body->machine && i < body->machine->piece_count; i++) {
+            const piece *other = &body->machine->pieces[i];
+            if (g_strcmp0(other->visual->path, visual->path) == 0 &&
+                model_settings_equal(&other->visual->settings, &visual->settings))
+                return other;
+        }
+    return NULL;
 }
 
 static void make_links(machine *machine, const body *root) {
@@ -75,23 +86,26 @@ static void make_links(machine *machine, const body *root) {
     }
 }
 
-bool machine_load(body *body, pack_builder *pack, intake *intake, error *error) {
+bool machine_load(const cast *cast, body *body, pack_builder *pack, intake *intake, error *error) {
     machine *machine = body->machine = allocate(1, sizeof *machine);
     if (!linkage_read(&machine->linkage, body->keys, intake, error))
         return false;
     memcpy(body->facts.axes, machine->linkage.axes, sizeof body->facts.axes);
     make_links(machine, body);
 
-    machine->piece_count = machine->linkage.visuals->len;
-    machine->pieces = allocate(machine->piece_count, sizeof(piece));
-    for (size_t i = 0; i < machine->piece_count; i++) {
-        const linkage_visual *visual = &g_array_index(machine->linkage.visuals, linkage_visual, i);
-        piece *piece = &machine->pieces[i];
-        *piece = (struct piece){.visual = visual, .link = &machine->links[visual->link]};
+    const GArray *visuals = machine->linkage.visuals;
+    machine->pieces = allocate(visuals->len, sizeof(piece));
+    for (; machine->piece_count < visuals->len; machine->piece_count++) {
+        const linkage_visual *visual = &g_array_index(visuals, linkage_visual, machine->piece_count);
+        const piece *twin = find_twin(cast, visual);
+        piece *piece = &machine->pieces[machine->piece_count];
+        *piece = twin ? *twin : (struct piece){0};
+        piece->visual = visual, piece->link = &machine->links[visual->link];
         if (!visual->path)
             load_built(piece, pack);
-        else if (!load_file(piece, pack, intake, error))
+        else if (!twin && !load_file(piece, pack, intake, error))
             return fail_within(error, "%s:%ld: ", body->keys->model, visual->line);
+        piece->origin = pose_mul(visual->origin, (pose){piece->centre, DQUAT_IDENTITY});
         body->facts.triangle_count += piece->triangle_count;
     }
     return true;
@@ -221,55 +235,4 @@ const body *machine_find_link(const body *body, const char *name, error *error) 
     fail(error, "%s has no link %s; %s", quoted(body->keys->name).text, quoted(own).text,
          *names ? suggest(own, names).text : "name the model's node in the body's `links`");
     return NULL;
-}
-
-static void add_joint(GString *text, const machine *machine, const joint *joint) {
-    const linkage_link *link = joint->link;
-    const char *parent = linkage_at(&machine->linkage, link->parent)->name;
-    g_string_append_printf(text, "joint: %s, %s, carries %s on %s", quoted(link->joint).text,
-                           joint_kind_names[link->kind], quoted(link->name).text,
-                           *parent ? quoted(parent).text : "the body");
-    if (link->kind != JOINT_FIXED) {
-        const dvec3 axis = dvec3_unit(link->axis);
-        g_string_append_printf(text, "; axis (%.4g, %.4g, %.4g)", axis.x + 0.0, axis.y + 0.0, axis.z + 0.0);
-    }
-    if (isfinite(link->low))
-        g_string_append_printf(text, "; limits %s to %s", joint_amount(joint, link->low).text,
-                               joint_amount(joint, link->high).text);
-    if (joint->series) {
-        g_string_append_printf(text, "; from %s", quoted(joint->series->name).text);
-        if (joint->series->low != 0 || joint->series->high != 0)
-            g_string_append_printf(text, ", %s to %s%s", joint_amount(joint, joint->series->low).text,
-                                   joint_amount(joint, joint->series->high).text,
-                                   joint->was_reported ? ", PAST ITS LIMITS" : "");
-    } else if (joint->leader) {
-        g_string_append_printf(text, "; mimics %s × %g + %s", quoted(joint->leader->link->joint).text,
-                               link->multiplier, joint_amount(joint, link->offset).text);
-    } else if (link->kind != JOINT_FIXED) {
-        g_string_append(text, "; no column, so it stays at 0");
-    }
-    g_string_append_c(text, '\n');
-}
-
-char *machine_account(const body *body) {
-    const machine *machine = body->machine;
-    const show_zone *zone = body->keys->zone;
-    if (zone)
-        return g_strdup_printf("zone: a %s\n", key_given(zone, box) ? "box" : "cylinder");
-    GString *text = g_string_new(NULL);
-    g_string_append_printf(
-        text, "model: %s\nlinks: %zu, with %" G_GUINT64_FORMAT " triangles, reaching up to %.4g m\n",
-        body->keys->model, machine->link_count, body->facts.triangle_count, machine->reach);
-    for (const piece *piece = machine->pieces; piece < machine->pieces + machine->piece_count; piece++) {
-        const dvec3 size = dvec3_sub(piece->high, piece->low);
-        if (piece->visual->path)
-            g_string_append_printf(text,
-                                   "mesh: %s on %s: %" G_GUINT64_FORMAT " triangles, %.4g × %.4g × %.4g m\n",
-                                   piece->visual->path, quoted(piece->link->joint->link->name).text,
-                                   piece->triangle_count, size.x, size.y, size.z);
-    }
-    for (const joint *joint = machine->joints; joint < machine->joints + machine->link_count; joint++)
-        if (joint->link->joint)
-            add_joint(text, machine, joint);
-    return g_string_free(text, false);
 }

@@ -12,6 +12,7 @@ typedef struct piece {
     const linkage_visual *visual;
     const body *link;
     pose origin;     /* link from the compiled model */
+    dvec3 centre;    /* of its file, that the compiled model is measured from */
     dvec3 low, high; /* in the compiled model */
     uint32_t model;  /* in the pack */
     bool is_painted; /* with the visual's colour */
@@ -30,7 +31,7 @@ typedef struct machine {
 
 /* Sets the body's `machine`, and of its facts the axes and the triangle count. `pack` is as for cast_load().
  */
-bool machine_load(body *body, pack_builder *pack, intake *intake, error *error);
+bool machine_load(const cast *cast, body *body, pack_builder *pack, intake *intake, error *error);
 
 /* Once the body is placed and the cast's span is known: reads the joints' columns, and sets the body's bounds
  * to what it sweeps. Does nothing for a plain body, except to refuse `joints`. */

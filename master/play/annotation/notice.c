@@ -2,6 +2,7 @@
  * held still. */
 #include "master/config/words.h"
 #include "master/play/annotation/studio.h"
+#include "master/play/machine.h"
 
 #define TEXT_LEFT 2.2 /* past the warning sign */
 #define SPACE 0.28
@@ -26,8 +27,16 @@ static void watch_bodies(studio *studio) {
         const body *body = &studio->cast->bodies[i];
         if (!body->track || body->keys->motion->when_missing == MISSING_HOLD)
             continue;
-        const watched watched = {body->keys->name, &body->keys->place, &body->track->samples};
-        g_array_prepend_val(studio->watched, watched);
+        const watched whole = {body->keys->name, &body->keys->place, &body->track->samples, NULL};
+        for (size_t j = 0; body->machine && j < body->machine->link_count; j++) {
+            const struct body *link = &body->machine->links[j];
+            if (link->joint->series)
+                g_array_prepend_vals(
+                    studio->watched,
+                    &(watched){link->keys->name, whole.place, &link->joint->series->samples, whole.samples},
+                    1);
+        }
+        g_array_prepend_val(studio->watched, whole);
     }
 }
 
@@ -105,11 +114,16 @@ static void say_missing(line *line, size_t first, size_t count, double show_time
         say_number(line, AND, (double)count - 1, 0, MORE);
 }
 
+static bool is_missing(const watched *watched, double show_time) {
+    return samples_coverage(watched->samples, show_time) != DATA_PRESENT &&
+           (!watched->within || samples_coverage(watched->within, show_time) == DATA_PRESENT);
+}
+
 static void draw_notice(void *loaded, sketch *sketch, double show_time) {
     const notice *notice = loaded;
     size_t first = 0, count = 0;
     for (size_t i = notice->count; i-- > 0;)
-        if (samples_coverage(notice->watched[i].samples, show_time) != DATA_PRESENT)
+        if (is_missing(&notice->watched[i], show_time))
             first = i, count++;
     if (!count)
         return;

@@ -10,6 +10,7 @@ typedef struct watched {
     const char *name;
     const config_place *place;
     const samples *samples;
+    const samples *within; /* or NULL. While these are missing too, the notice speaks only for them */
 } watched;
 
 typedef struct event {

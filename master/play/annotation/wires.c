@@ -91,7 +91,8 @@ static bool load_nodes(studio *studio, wire *wire, error *error) {
         g_string_append_printf(studio->account, "  %s\n", *line);
     cast_extend(studio->cast, &wire->nodes->samples);
     if (keys->nodes->when_missing == MISSING_NOTICE)
-        g_array_append_vals(studio->watched, &(watched){wire->name, &keys->place, &wire->nodes->samples}, 1);
+        g_array_append_vals(studio->watched,
+                            &(watched){wire->name, &keys->place, &wire->nodes->samples, NULL}, 1);
     if (keys->from)
         check_end(studio, wire, keys->from, wire->ends[0], 0);
     if (keys->to)
@@ -109,7 +110,8 @@ static bool load_tension(studio *studio, wire *wire, error *error) {
         if (g_str_equal(wire->tension->unit, force_unit_names[i]))
             wire->newtons = force_unit_newtons[i];
     if (wire->tension->body->keys->motion->when_missing == MISSING_NOTICE)
-        g_array_append_vals(studio->watched, &(watched){wire->name, &keys->place, wire->tension->times}, 1);
+        g_array_append_vals(studio->watched, &(watched){wire->name, &keys->place, wire->tension->times, NULL},
+                            1);
 
     /* As for a solver's nodes, a force goes with the cube of the scale. */
     wire->newtons *= pow(wire->tension->body->keys->motion->froude, 3);

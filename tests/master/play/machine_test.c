@@ -131,3 +131,22 @@ Test(machine, named_nodes_turn_and_slide_along_their_own_axes_and_carry_their_ch
     assert_contains(show_refusal("bodies: [{name: c, model: crane.gltf, links: {jibb: ~}}]"),
                     "has no node 'jibb'; did you mean 'jib'?");
 }
+
+Test(machine, a_joint_whose_column_alone_has_no_data_is_named_on_the_screen) {
+    write_arm("t,a,b\n0,0,0\n1,10,0\n2,20,0\n3,,0\n4,40,0\n5,50,0\n");
+    production *production = production_of(DIGGER("boom: a, stick: b", ""));
+    assert_silent_on(viewing_at(production, 1.5), "digger");
+    assert_says(viewing_at(production, 3), "digger/boom");
+    assert_says(viewing_at(production, 6), "digger");
+    assert_silent_on(viewing_at(production, 6), "more");
+}
+
+Test(machine, two_machines_share_the_model_of_a_mesh_file) {
+    scratch_write("r.urdf", ROBOT(LINK("a", VISUAL("<mesh filename=\"hull.obj\"/>", "") VISUAL(
+                                                "<mesh filename=\"hull.obj\" scale=\"1 2 1\"/>", ""))));
+    size_t count;
+    const scene_instance *drawn = viewing_instances(
+        viewing_at(production_of("bodies: [{name: a, model: r.urdf}, {name: b, model: r.urdf}]"), 0), &count);
+    cr_assert(count == 4 && drawn[0].model == drawn[2].model && drawn[1].model == drawn[3].model);
+    cr_assert_neq(drawn[0].model, drawn[1].model);
+}
