@@ -38,4 +38,4 @@ hud:
 cameras:
   - {name: cab, aboard: digger/seat, position: [0.15, 0.06, 0.85]}
   - {name: site, position: [9, -9.5, 4.2], attitude: [0, 0, 122]}
-  - {name: stick, aboard: digger/stick, position: [0.3, 0.7, -0.5]}
+  - {name: stick, aboard: digger/stick, position: [0.3, 0.7, -0.5], attitude: [0, 8, 0]}

@@ -106,11 +106,13 @@ model solid_frame(dvec3 size, bool is_round, double thickness, colour colour) {
     GArray *corners = corners_begin();
     for (int end = -1; end <= 1; end += 2) {
         const double outer_z = end * top, inner_z = end * (top - thickness);
-        add_skin(
-            corners,
-            (ring[]){
-                {x, y, outer_z}, {inner_x, inner_y, outer_z}, {inner_x, inner_y, inner_z}, {x, y, inner_z}},
-            4, is_round ? FENCE_SIDES : 4);
+        add_skin(corners,
+                 (ring[]){{x, y, outer_z},
+                          {inner_x, inner_y, outer_z},
+                          {inner_x, inner_y, inner_z},
+                          {x, y, inner_z},
+                          {x, y, outer_z}},
+                 5, is_round ? FENCE_SIDES : 4);
     }
     const int posts = is_round ? ROUND_POSTS : 4;
     const double half = thickness / 4;
