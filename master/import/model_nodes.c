@@ -104,6 +104,15 @@ static bool cut(linkage *linkage, model_file *file, const show_body *body, error
     return true;
 }
 
+static bool carries_a_visual(const linkage *linkage, size_t link) {
+    for (guint i = 0; i < linkage->visuals->len; i++)
+        for (size_t at = g_array_index(linkage->visuals, linkage_visual, i).link; at != NO_LINK;
+             at = linkage_at(linkage, at)->parent)
+            if (at == link)
+                return true;
+    return false;
+}
+
 bool model_nodes_read(linkage *linkage, const show_body *body, intake *intake, error *error) {
     if (body->links.count >= LINKAGE_LINK_LIMIT)
         return fail_at_key(error, body, links, "more links than the limit of %d", LINKAGE_LINK_LIMIT - 1);
@@ -112,6 +121,12 @@ bool model_nodes_read(linkage *linkage, const show_body *body, intake *intake, e
     const bool done = (model_file_read(&file, body->model, &settings, error) ||
                        fail_within(error, "%s:%d: ", body->place.file, key_line(body, model))) &&
                       cut(linkage, &file, body, error);
+    for (size_t i = 1; done && i < linkage->links->len; i++)
+        if (linkage_at(linkage, i)->kind != JOINT_FIXED && !carries_a_visual(linkage, i))
+            intake_warn(intake, body->place.file, body->links.items[i - 1].place.line,
+                        "no mesh lies at or below the node %s, so nothing of the model moves with it; a skin "
+                        "is not bent, so make each moving part a mesh of its own",
+                        quoted(linkage_at(linkage, i)->name).text);
     memcpy(linkage->axes, file.facts.axes, sizeof linkage->axes);
     for (guint i = 0; i < file.warnings->len; i++)
         intake_warn(intake, body->model, 0, "%s", (char *)file.warnings->pdata[i]);

@@ -74,7 +74,7 @@ static const xmlNode *find_macro(const xmlNode *node) {
             return node;
         for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next) {
             const char *text = urdf_text(node, (const char *)attribute->name);
-            if (strstr(text, "${") || strstr(text, "$(arg "))
+            if (strstr(text, "${") || strstr(text, "$(arg ") || strstr(text, "$(find "))
                 return node;
         }
         const xmlNode *inside = g_str_equal(node->name, "gazebo") ? NULL : find_macro(node->children);

@@ -1,8 +1,11 @@
 #include <arpa/inet.h>
+#include <criterion/criterion.h>
+#include <criterion/redirect.h>
 #include <gio/gio.h>
 #include <sys/socket.h>
 
 #include "master/live/reception.h"
+#include "master/play/figure.h"
 #include "master/play/state.h"
 #include "tests/support/viewing.h"
 
@@ -75,4 +78,33 @@ Test(driver, the_one_in_c_moves_the_excavator_and_its_zone_turns_unknown_when_it
 
 Test(driver, the_one_in_python_does_the_same) {
     follow_driver("configs/excavator/driver/driver.py");
+}
+
+Test(driver, one_live_row_past_a_limit_is_reported_once, .init = cr_redirect_stderr) {
+    const int port = free_port(), sender = socket(AF_INET, SOCK_DGRAM, 0);
+    const struct sockaddr_in address = {AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}, {0}};
+    const script *script = excavator_on(port);
+    uv_loop_t *loop = uv_default_loop();
+    reception *reception = reception_start(loop, script, NULL, &(error){0});
+    cr_assert(reception && connect(sender, (const struct sockaddr *)&address, sizeof address) == 0);
+    scene_instance instances[64];
+    double time = 0;
+    for (int row = 0; row < 3000 && time < 0.6; row++) {
+        dprintf(sender, "%.2f,0,%d,-50,-20,0", row / 100.0, row == 32 ? 70 : 10);
+        g_usleep(10000);
+        uv_run(loop, UV_RUN_NOWAIT);
+        if (row % 10 == 0) {
+            reception_cue(reception, &time);
+            figures_draw(&script->cast, time, 0, (dvec3){0}, instances);
+        }
+    }
+    cr_assert(reception_stop(reception, NULL, &(error){0}));
+    uv_run(loop, UV_RUN_NOWAIT);
+    close(sender);
+
+    char logged[4096] = {0};
+    cr_assert_gt(read(fileno(cr_get_redirected_stderr()), logged, sizeof logged - 1), 0);
+    const char *report =
+        strstr(logged, "'boom' of 'digger' is at 70° at 0.32 s, past its limits of -30° to 55°");
+    cr_assert(report && !strstr(report + 1, "the joint"), "%s", logged);
 }

@@ -111,10 +111,11 @@ Test(machine, named_nodes_turn_and_slide_along_their_own_axes_and_carry_their_ch
     scratch_write(
         "crane.gltf",
         "{\"asset\":{\"version\":\"2.0\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],\"nodes\":["
-        "{\"name\":\"mast\",\"mesh\":0,\"children\":[1]},"
+        "{\"name\":\"mast\",\"mesh\":0,\"children\":[1,4]},"
         "{\"name\":\"jib\",\"translation\":[0,5,0],\"rotation\":[0,0.70710678,0,0.70710678],\"children\":[2]}"
         ","
-        "{\"name\":\"trolley\",\"translation\":[3,0,0],\"children\":[3]},{\"name\":\"hook\",\"mesh\":0}],"
+        "{\"name\":\"trolley\",\"translation\":[3,0,0],\"children\":[3]},{\"name\":\"hook\",\"mesh\":0},{"
+        "\"name\":\"bone\"}],"
         "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
         "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\",\"min\":[0,0,"
         "0],\"max\":[1,1,0]}],"
@@ -128,6 +129,9 @@ Test(machine, named_nodes_turn_and_slide_along_their_own_axes_and_carry_their_ch
     const extent raised = mesh_extent("c", "1");
     assert_point(raised.low, 0, -1, 0, 1e-5);
     assert_point(raised.high, 1, 0, 11, 1e-5);
+    assert_contains(
+        warnings_of(show_loaded("bodies: [{name: c, model: crane.gltf, links: {bone: {turns: x}}}]")),
+        "no mesh lies at or below the node 'bone'");
     assert_contains(show_refusal("bodies: [{name: c, model: crane.gltf, links: {jibb: ~}}]"),
                     "has no node 'jibb'; did you mean 'jib'?");
 }
