@@ -155,7 +155,7 @@ $(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
 
-$(BUILD)/bench/lock $(BUILD)/bench/live: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c \
+$(BUILD)/bench/lock $(BUILD)/bench/live $(BUILD)/bench/start: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c \
     cluster/caller.c support/built.c support/scratch.c)) | $(STUNTS)
 
 # Each example in configs/ has a program that writes its synthetic models and tables.
