@@ -43,6 +43,43 @@ typedef struct scene_instance {
     uint16_t flags;
 } scene_instance;
 
+/* A pose of one of a crowd. Doubles keep it precise far from the origin, and at Unix times. */
+typedef struct scene_key {
+    double time;
+    double position[3]; /* in the world */
+    float rotation[4];  /* x, y, z, w */
+} scene_key;
+
+/* The keys, at rising times, that one of a crowd needs during one slice. It is there from the first to the
+ * last. */
+typedef struct scene_stint {
+    uint32_t first_key, key_count;
+    uint32_t look;
+    uint32_t member; /* the master's number for it */
+} scene_stint;
+
+/* A ball that holds some stints, with their models and trails. They start where the last cluster's end. */
+typedef struct scene_cluster {
+    double centre[3];
+    float radius_m;
+    uint32_t stints_end;
+} scene_cluster;
+
+enum {
+    SCENE_SYMBOL_DISC,
+    SCENE_SYMBOL_DIAMOND,
+    SCENE_SYMBOL_WEDGE, /* this and the next point along the instance's X */
+    SCENE_SYMBOL_DART,
+};
+
+typedef struct scene_look {
+    float offset[3]; /* of the model's origin from the keyed point, in the model's axes */
+    float radius_m;  /* of the model, about the keyed point; with 0 the symbol is drawn at any range */
+    colour colour;   /* of symbol and trail, and of the model if that is SCENE_PAINTED */
+    uint16_t model, flags;
+    uint32_t symbol;
+} scene_look;
+
 /* Inside is where normal·p <= offset. */
 typedef struct scene_plane {
     float normal[3];
@@ -71,4 +108,7 @@ typedef struct scene_mark {
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "records are sent as they lie in memory");
 static_assert(sizeof(scene_vertex) == 28 && sizeof(scene_node) == 40 && sizeof(scene_instance) == 36 &&
                   sizeof(scene_plane) == 16 && sizeof(scene_point) == 16 && sizeof(scene_mark) == 36,
+              "records have no padding");
+static_assert(sizeof(scene_key) == 48 && sizeof(scene_stint) == 16 && sizeof(scene_cluster) == 32 &&
+                  sizeof(scene_look) == 28,
               "records have no padding");

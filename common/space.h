@@ -121,3 +121,19 @@ static inline pose pose_mul(pose world_from_parent, pose parent_from_child) {
     return (pose){pose_apply(world_from_parent, parent_from_child.position),
                   dquat_mul(world_from_parent.rotation, parent_from_child.rotation)};
 }
+
+/* Along the shortest arc. A fraction of 0 gives exactly `from`. */
+static inline dquat rotation_between(dquat from, dquat to, double fraction) {
+    const dquat step = dquat_mul(dquat_inverse(from), to);
+    const dvec3 axis = {step.x, step.y, step.z};
+    const double sine = dvec3_length(axis);
+    if (fraction == 0 || sine < 1e-150)
+        return from;
+    const double angle = 2 * atan2(step.w < 0 ? -sine : sine, fabs(step.w));
+    return dquat_mul(from, dquat_about(dvec3_unit(axis), angle * fraction));
+}
+
+static inline pose pose_between(pose from, pose to, double fraction) {
+    return (pose){dvec3_lerp(from.position, to.position, fraction),
+                  rotation_between(from.rotation, to.rotation, fraction)};
+}

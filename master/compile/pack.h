@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/bundle.h"
+#include "common/crowd.h"
 
 typedef struct pack_builder pack_builder;
 
@@ -15,6 +16,9 @@ uint32_t pack_add_atlas(pack_builder *builder, uint8_t *texels, uint32_t width, 
 
 /* Copies points or marks. Returns the `blob` of a scene.Records. */
 uint32_t pack_add_records(pack_builder *builder, const void *records, size_t size);
+
+/* Copies a crowd. */
+void pack_add_crowd(pack_builder *builder, const crowd *crowd);
 
 /* Frees the builder. The caller clears the bundle. */
 bundle pack_finish(pack_builder *builder);

@@ -24,16 +24,6 @@ dquat rotation_from_attitude(dvec3 attitude_deg) {
         "zyx", (double[]){radians(attitude_deg.x), radians(attitude_deg.y), radians(attitude_deg.z)});
 }
 
-dquat rotation_between(dquat from, dquat to, double fraction) {
-    const dquat step = dquat_mul(dquat_inverse(from), to);
-    const dvec3 axis = {step.x, step.y, step.z};
-    const double sine = dvec3_length(axis);
-    if (fraction == 0 || sine < 1e-150)
-        return from;
-    const double angle = 2 * atan2(step.w < 0 ? -sine : sine, fabs(step.w));
-    return dquat_mul(from, dquat_about(dvec3_unit(axis), angle * fraction));
-}
-
 double rotation_heel_deg(dquat rotation) {
     return degrees(atan2(dquat_rotate(rotation, axes[1]).z, dquat_rotate(rotation, axes[2]).z));
 }

@@ -10,9 +10,6 @@ dquat rotation_from_angles(const char *order, const double angles_rad[3]);
 /* A show's `attitude`: roll, pitch and yaw, in the order zyx. */
 dquat rotation_from_attitude(dvec3 attitude_deg);
 
-/* Along the shortest arc. A fraction of 0 gives exactly `from`. */
-dquat rotation_between(dquat from, dquat to, double fraction);
-
 /* Of a body with X forward and Z up. Heel is positive to starboard, and reaches ±180°. */
 double rotation_heel_deg(dquat rotation);
 double rotation_yaw_deg(dquat rotation);

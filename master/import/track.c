@@ -208,7 +208,5 @@ void track_turn(track *track, double angle_rad) {
 
 pose track_pose_at(const track *track, double seconds) {
     const bracket at = samples_bracket(&track->samples, seconds);
-    const pose from = track_sample(track, at.index), to = track_sample(track, at.next);
-    return (pose){dvec3_lerp(from.position, to.position, at.fraction),
-                  rotation_between(from.rotation, to.rotation, at.fraction)};
+    return pose_between(track_sample(track, at.index), track_sample(track, at.next), at.fraction);
 }

@@ -69,6 +69,34 @@ static void copy_artwork(catalogue *catalogue, const bundle *pack) {
     free(taken);
 }
 
+static bool read_crowd(crowd *crowd, const Scene__Crowd *from, const bundle *blobs) {
+    *crowd = (struct crowd){.start_s = from->start_s,
+                            .slice_s = from->slice_s,
+                            .trail_s = from->trail_s,
+                            .symbol_rad = from->symbol_rad};
+    crowd->keys = bundle_records(blobs, from->keys, sizeof(scene_key), &crowd->key_count);
+    crowd->stints = bundle_records(blobs, from->stints, sizeof(scene_stint), &crowd->stint_count);
+    crowd->clusters = bundle_records(blobs, from->clusters, sizeof(scene_cluster), &crowd->cluster_count);
+    crowd->slices = bundle_records(blobs, from->slices, sizeof(uint32_t), &crowd->slice_count);
+    crowd->looks = bundle_records(blobs, from->looks, sizeof(scene_look), &crowd->look_count);
+    return crowd->keys && crowd->stints && crowd->clusters && crowd->slices && crowd->looks;
+}
+
+static bool crowd_sound(const crowd *crowd, size_t model_count) {
+    bool sound = crowd->slice_count > 0;
+    for (size_t i = 0; i < crowd->slice_count; i++)
+        sound &= crowd->slices[i] >= (i ? crowd->slices[i - 1] : 0) && crowd->slices[i] <= crowd->cluster_count;
+    for (size_t i = 0; i < crowd->cluster_count; i++)
+        sound &= crowd->clusters[i].stints_end >= crowd_stints_before(crowd, i) &&
+                 crowd->clusters[i].stints_end <= crowd->stint_count;
+    for (const scene_stint *stint = crowd->stints; stint < crowd->stints + crowd->stint_count; stint++)
+        sound &= stint->key_count > 0 && (uint64_t)stint->first_key + stint->key_count <= crowd->key_count &&
+                 stint->look < crowd->look_count;
+    for (size_t i = 0; i < crowd->look_count; i++)
+        sound &= crowd->looks[i].radius_m == 0 || crowd->looks[i].model < model_count;
+    return sound;
+}
+
 bool catalogue_read(catalogue *catalogue, const bundle *pack, error *error) {
     Scene__Pack *index = bundle_message(pack, pack->count - 1, &scene__pack__descriptor);
     *catalogue = (struct catalogue){.index = index};
@@ -82,13 +110,18 @@ bool catalogue_read(catalogue *catalogue, const bundle *pack, error *error) {
         if (!texture_sound(index->atlases[i], pack, 1))
             return fail(error, "atlas %zu of the pack is malformed" REMEDY, i + 1);
     copy_artwork(catalogue, pack);
+    catalogue->crowds = allocate(index->n_crowds, sizeof(crowd));
+    for (size_t i = 0; i < index->n_crowds; i++)
+        if (!read_crowd(&catalogue->crowds[i], index->crowds[i], &catalogue->artwork) ||
+            !crowd_sound(&catalogue->crowds[i], index->n_models))
+            return fail(error, "crowd %zu of the pack is malformed" REMEDY, i + 1);
     return true;
 }
 
 void catalogue_clear(catalogue *catalogue) {
     for (size_t i = 0; catalogue->models && i < catalogue->index->n_models; i++)
         scene__model__free_unpacked(catalogue->models[i], NULL);
-    free(catalogue->models);
+    free(catalogue->models), free(catalogue->crowds);
     scene__pack__free_unpacked(catalogue->index, NULL);
     bundle_clear(&catalogue->artwork);
     *catalogue = (struct catalogue){0};

@@ -3,13 +3,15 @@
 #pragma once
 
 #include "common/bundle.h"
+#include "common/crowd.h"
 #include "common/error.h"
 #include "common/scene.h"
 
 typedef struct catalogue {
     Scene__Pack *index;
     Scene__Model **models; /* one for each of the index's; their blob numbers count from the pack's start */
-    bundle artwork;        /* numbered as in the pack, with copies of the blobs of points and marks only */
+    bundle artwork;        /* numbered as in the pack, with copies of the blobs of points, marks and crowds */
+    crowd *crowds;         /* one for each of the index's */
 } catalogue;
 
 /* Keeps no pointer into the pack. Call catalogue_clear() whether it succeeds or not. */
