@@ -5,6 +5,7 @@
 
 #include "common/arena.h"
 #include "common/memory.h"
+#include "slave/scene/crowds.h"
 #include "slave/scene/lines.h"
 #include "slave/scene/meshes.h"
 #include "slave/scene/shadows.h"
@@ -17,6 +18,7 @@ struct scene {
     medium medium;
     meshes *meshes;
     lines lines;
+    crowds crowds;
     sheets sheets;
     shadows shadows;
     arena arena;
@@ -39,6 +41,7 @@ scene *scene_create(const bundle *pack, bool sift, error *error) {
     scene->medium = medium_make();
     scene->meshes = meshes_upload(&catalogue, pack, sift);
     lines_init(&scene->lines);
+    crowds_init(&scene->crowds, &scene->catalogue);
     sheets_init(&scene->sheets, &catalogue, pack);
     scene->arena = arena_make(DECODED_STATE_LIMIT);
     scene->pass = (pass){.catalogue = &scene->catalogue, .medium = &scene->medium};
@@ -56,6 +59,7 @@ void scene_destroy(scene *scene) {
     arena_free(&scene->arena);
     shadows_clear(&scene->shadows);
     sheets_clear(&scene->sheets);
+    crowds_clear(&scene->crowds);
     lines_clear(&scene->lines);
     meshes_destroy(scene->meshes);
     medium_clear(&scene->medium);
@@ -69,10 +73,12 @@ static void look(void *user, const lens *lens, coverage covered[OUTPUT_STAGES]) 
     pass->lens = *lens;
     lens_image_from_ray(lens, pass->image_from_ray);
     medium_look(&scene->medium, pass->state, &scene->frame, lens);
+    crowds_look(&scene->crowds, &scene->frame, pass);
     if (!covered)
         return;
     meshes_cover(scene->meshes, pass, &covered[OUTPUT_WORLD]);
     lines_cover(pass, &covered[OUTPUT_WORLD]);
+    crowds_cover(&scene->crowds, pass, &covered[OUTPUT_WORLD]);
     sheets_cover(pass, &covered[OUTPUT_OVERLAY]);
 }
 
@@ -88,6 +94,7 @@ static bool draw_world(scene *scene, error *error) {
         return false;
     glEnable(GL_BLEND);
     return lines_draw(&scene->lines, &scene->pass, error) &&
+           crowds_draw(&scene->crowds, &scene->lines, &scene->pass, error) &&
            meshes_draw_translucent(scene->meshes, &scene->pass, error);
 }
 
