@@ -11,7 +11,8 @@ key_moment keys_find(const scene_key *keys, size_t count, double time) {
         *(keys[middle].time <= time ? &low : &high) = middle;
     }
     const double since = time - keys[low].time;
-    return (key_moment){&keys[low], high < count && since > 0 ? since / (keys[high].time - keys[low].time) : 0};
+    return (key_moment){&keys[low],
+                        high < count && since > 0 ? since / (keys[high].time - keys[low].time) : 0};
 }
 
 bool crowd_find(const crowd *crowd, const scene_stint *stint, double time, key_moment *moment) {

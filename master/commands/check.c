@@ -3,6 +3,7 @@
 #include "master/commands/command.h"
 #include "master/import/rotation.h"
 #include "master/play/audit.h"
+#include "master/play/fleet.h"
 #include "master/play/machine.h"
 #include "master/play/production_parts.h"
 #include "master/play/state.h"
@@ -106,7 +107,7 @@ static void report_body(const cast *cast, const body *body) {
             audit_draught(cast, body, body->facts.keel_aft));
 }
 
-static void report(const production *production) {
+static void report_show(const production *production) {
     const script *script = production_script(production);
     const cast *cast = &script->cast;
     say("show", "%s", script->show->place.file);
@@ -122,6 +123,12 @@ static void report(const production *production) {
             quoted(ground->subject->keys->name).text);
     for (size_t i = 0; i < cast->count; i++)
         report_body(cast, &cast->bodies[i]);
+    for (size_t i = 0; i < cast->fleet_count; i++) {
+        g_autofree char *account = fleet_account(&cast->fleets[i]);
+        putchar('\n');
+        say("exercise", "%s", script->show->exercises.items[i].file);
+        report_account(account, "  ");
+    }
 
     putchar('\n');
     for (size_t i = 0; i < production_camera_count(production); i++) {
@@ -141,7 +148,7 @@ static bool check(const invocation *invocation, error *error) {
         option_rig(invocation, &rig, error) ? production_load(invocation->operands[0], &rig, error) : NULL;
     if (!production)
         return false;
-    report(production);
+    report_show(production);
     production_free(production);
     return true;
 }

@@ -110,6 +110,10 @@ bool invocation_parse(invocation *invocation, const command *command, char **arg
         else
             invocation->operands[count++] = g_strdup(*argument);
     }
+    if (command->first_is_optional && count && count + 1 == wanted) {
+        memmove(invocation->operands + 1, invocation->operands, count++ * sizeof(char *));
+        invocation->operands[0] = NULL;
+    }
     if (count < wanted)
         return fail(error, "%s is missing", command->operands[count]);
 
@@ -165,7 +169,7 @@ static char *spell(const command_option *option) {
 void command_print_help(const command *command) {
     printf("Usage: cyclorama %s", command->name);
     for (size_t i = 0; i < operand_count(command); i++)
-        printf(" %s", command->operands[i]);
+        printf(i == 0 && command->first_is_optional ? " [%s]" : " %s", command->operands[i]);
     int width = 0;
     for (size_t i = 0; i < option_count(command); i++) {
         g_autofree char *spelling = spell(&command->options[i]);

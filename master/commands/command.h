@@ -32,9 +32,11 @@ typedef struct invocation invocation;
 
 typedef struct command {
     const char *name, *summary;
-    const char *operands[3];                      /* their placeholders, such as "SHOW"; all are required */
+    const char *operands[3];                      /* their placeholders, such as "SHOW" */
     command_option options[COMMAND_OPTION_LIMIT]; /* as many as have names */
     const char *instead_of_operands;              /* NULL, or a flag that takes their place */
+
+    bool first_is_optional; /* without it, the others keep their places */
 
     /* main() prints the error of a failure and exits with 1. */
     bool (*run)(const invocation *invocation, error *error);

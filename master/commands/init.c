@@ -41,8 +41,9 @@ static bool init(const invocation *invocation, error *error) {
 
 const command command_init = {
     .name = "init",
-    .summary = "write a first show for a model and a motion file",
+    .summary = "write a first show for a model and a motion file, or for an exercise",
     .operands = {"MODEL", "MOTION"},
+    .first_is_optional = true,
     .options = {{"out", "SHOW", "a new file to write (default: stdout)", OPTION_TEXT, false}, OPTION_RIG},
     .run = init,
 };

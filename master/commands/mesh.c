@@ -54,9 +54,17 @@ static bool write_links(obj *obj, const body *wanted, double time, error *error)
 }
 
 static bool write_body(const body *body, double time, const char *path, error *error) {
+    if (body->is_object && body_coverage(body, time) != DATA_PRESENT)
+        return fail(error,
+                    "%s is not there at %.15g s; its reports run from %.12g s to %.12g s, less any gaps",
+                    quoted(body->keys->name).text, time, samples_time(&body->track->samples, 1),
+                    samples_end(&body->track->samples));
     obj obj = {.stream = fopen(path, "we")};
+    if (obj.stream && body->shape)
+        write_triangles(&obj, body->shape, body_pose_at(body, time));
     const pose origin = {dvec3_scale(body->pivot, -1), DQUAT_IDENTITY};
-    const bool done = obj.stream && (body->machine || body->joint
+    const bool done = obj.stream && (body->shape ? true
+                                     : body->machine || body->joint
                                          ? write_links(&obj, body, time, error)
                                          : write_file(&obj, body->keys->model, &body->settings,
                                                       pose_mul(body_pose_at(body, time), origin), error));

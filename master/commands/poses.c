@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "common/log.h"
 #include "master/commands/command.h"
 #include "master/play/script.h"
 
@@ -14,6 +15,18 @@ static void print_poses(const body *body, const double *times, size_t count) {
     }
 }
 
+static void doubt_object(const body *body, const double *times, size_t count) {
+    const phrase name = quoted(body->keys->name);
+    if (body->lacks_heading)
+        log_line(
+            "warning: the heading of %s is at times unknown; it is then drawn as a disc, and has no yaw here",
+            name.text);
+    for (size_t i = 0; i < count; i++)
+        if (body_coverage(body, times[i]) != DATA_PRESENT)
+            log_line("warning: %s is not there at %.15g s, and is not drawn; its row is where it was %s seen",
+                     name.text, times[i], body_coverage(body, times[i]) == DATA_NOT_YET ? "first" : "last");
+}
+
 static bool poses(const invocation *invocation, error *error) {
     script script;
     const body *body =
@@ -22,6 +35,8 @@ static bool poses(const invocation *invocation, error *error) {
     g_autofree double *times = option_numbers(invocation, "time", &count);
     if (body)
         print_poses(body, times, count);
+    if (body && body->is_object)
+        doubt_object(body, times, count);
     script_clear(&script);
     return body;
 }

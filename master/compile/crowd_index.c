@@ -40,8 +40,9 @@ static void cut_time(crowd *crowd, const scene_stint *whole, size_t count) {
         lived += last_time(crowd, stint) - first_time(crowd, stint);
     }
     crowd->start_s = start;
-    crowd->slice_s = fmax(fmax(lived * KEYS_TO_A_STINT / (double)crowd->key_count, (end - start) / SLICE_LIMIT),
-                          fmax(crowd->trail_s / SLICES_TO_A_TRAIL, 1));
+    crowd->slice_s =
+        fmax(fmax(lived * KEYS_TO_A_STINT / (double)crowd->key_count, (end - start) / SLICE_LIMIT),
+             fmax(crowd->trail_s / SLICES_TO_A_TRAIL, 1));
     crowd->slice_count = (size_t)((end - start) / crowd->slice_s) + 1;
 }
 
@@ -62,11 +63,13 @@ static double middle_of(const piece *piece, int axis) {
     return (piece->box.low[axis] + piece->box.high[axis]) / 2;
 }
 
-/* Moves those on the low side of the middle of their longest axis to the front, and returns how many they are. */
+/* Moves those on the low side of the middle of their longest axis to the front, and returns how many they
+ * are. */
 static size_t split(piece *pieces, size_t count) {
     box middles = empty_box;
     for (size_t i = 0; i < count; i++) {
-        const double middle[] = {middle_of(&pieces[i], 0), middle_of(&pieces[i], 1), middle_of(&pieces[i], 2)};
+        const double middle[] = {middle_of(&pieces[i], 0), middle_of(&pieces[i], 1),
+                                 middle_of(&pieces[i], 2)};
         box_add(&middles, middle, middle);
     }
     int axis = 0;
@@ -98,7 +101,8 @@ static void add_clusters(const crowd *crowd, piece *pieces, size_t count, GArray
         model_m = fmax(model_m, crowd->looks[piece->stint.look].radius_m);
         g_array_append_val(stints, piece->stint);
     }
-    const dvec3 half = {(box.high[0] - box.low[0]) / 2, (box.high[1] - box.low[1]) / 2, (box.high[2] - box.low[2]) / 2};
+    const dvec3 half = {(box.high[0] - box.low[0]) / 2, (box.high[1] - box.low[1]) / 2,
+                        (box.high[2] - box.low[2]) / 2};
     const scene_cluster cluster = {{box.low[0] + half.x, box.low[1] + half.y, box.low[2] + half.z},
                                    nextafterf((float)(dvec3_length(half) + model_m), INFINITY),
                                    stints->len};

@@ -1,36 +1,41 @@
 #include "master/config/exercise.h"
 
 const char *const exercise_format_names[] = {"table", "ais", "nmea", "acmi", NULL};
-const char *const shape_names[] = {"ship",     "cargo",      "tanker",  "ferry",   "boat", "warship", "carrier", "submarine",
-                                   "aircraft", "helicopter", "missile", "vehicle", "mark", "dot",     NULL};
+const char *const shape_names[] = {"ship",    "cargo",   "tanker",    "ferry",    "boat",
+                                   "warship", "carrier", "submarine", "aircraft", "helicopter",
+                                   "missile", "vehicle", "mark",      "dot",      NULL};
 
 static bool finish_look(void *fields, error *error) {
-    const show_look *look = fields;
+    const exercise_look *look = fields;
     const show_body *body = &look->body;
     if (body->model && (look_gives(look, shape) || look_gives(look, length_m)))
-        return fail_at_key(error, body, model,
-                           "`shape` and `length` are for built-in shapes; remove them, and size the `model` with `scale`");
+        return fail_at_key(
+            error, body, model,
+            "`shape` and `length` are for built-in shapes; remove them, and size the `model` with `scale`");
     const bool describes_model = key_given(body, up) || key_given(body, forward) || key_given(body, units) ||
                                  key_given(body, scale) || key_given(body, pivot);
     return body->model || !describes_model ||
-           fail_at_key(error, body, model, "`up`, `forward`, `units`, `scale` and `pivot` describe a `model`; add one");
+           fail_at_key(error, body, model,
+                       "`up`, `forward`, `units`, `scale` and `pivot` describe a `model`; add one");
 }
 
-#define LOOK(field) FIELD(show_look, field)
+#define LOOK(field) FIELD(exercise_look, field)
 
 static const config_key look_keys[] = {
-    {"id", LOOK(ids), KEY_TEXT, "the ids or names of the objects that it is for", "[230666000]", .list = true},
+    {"id", LOOK(ids), KEY_TEXT, "the ids or names of the objects that it is for", "[230666000]",
+     .list = true},
     {"type", LOOK(types), KEY_TEXT, "the types that it is for", "[tanker]", .list = true},
     {"side", LOOK(sides), KEY_TEXT, "the sides that it is for", "[blue]", .list = true},
     {"shape", LOOK(shape), KEY_CHOICE, "a built-in shape", .choices = shape_names},
     {"length", LOOK(length_m), KEY_NUMBER, "the shape's length in metres", "140", .low = 0.01, .high = 1e4},
     {"model", LOOK(body.model), KEY_PATH, "a model file in place of a shape", "frigate.glb"},
     {"up", LOOK(body.up), KEY_CHOICE, "the model file's up axis", .choices = model_axis_names},
-    {"forward", LOOK(body.forward), KEY_CHOICE, "the model file's axis towards the bow", .choices = model_axis_names},
+    {"forward", LOOK(body.forward), KEY_CHOICE, "the model file's axis towards the bow",
+     .choices = model_axis_names},
     {"units", LOOK(body.units), KEY_CHOICE, "the model file's unit", .choices = length_unit_names},
     {"scale", LOOK(body.scale), KEY_NUMBER, "a factor on the model's size", "68", .low = 1e-6, .high = 1e6},
-    {"pivot", LOOK(body.pivot), KEY_NUMBER, "the model's point that is put at the position", "[70, 0, 6]", .count = 3,
-     SHOW_LENGTH_RANGE},
+    {"pivot", LOOK(body.pivot), KEY_NUMBER, "the model's point that is put at the position", "[70, 0, 6]",
+     .count = 3, SHOW_LENGTH_RANGE},
     {"colour", LOOK(body.colour), KEY_COLOUR, "the colour of model, symbol and trail"},
     {"unlit", LOOK(body.unlit), KEY_FLAG, "whether it is drawn without light and shade"},
     {"label", LOOK(label), KEY_FLAG, "whether it is labelled before all others, or never"},
@@ -38,8 +43,8 @@ static const config_key look_keys[] = {
     {0},
 };
 
-static const config_section look_section = {"a look", sizeof(show_look), look_keys, &(show_look){.body.scale = 1},
-                                            .finish = finish_look};
+static const config_section look_section = {"a look", sizeof(exercise_look), look_keys,
+                                            &(exercise_look){.body.scale = 1}, .finish = finish_look};
 
 static bool finish_exercise(void *fields, error *error) {
     const show_exercise *exercise = fields;
@@ -80,21 +85,29 @@ static const config_key exercise_keys[] = {
     {"time_unit", EXERCISE(time_unit), KEY_CHOICE, "the unit of time", .choices = time_unit_names},
     {"lengths", EXERCISE(lengths), KEY_CHOICE, "the unit of x, y and z", .choices = length_unit_names},
     {"angles", EXERCISE(angles), KEY_CHOICE, "the unit of angle", .choices = angle_unit_names},
-    {"time_offset", EXERCISE(time_offset_s), KEY_NUMBER, "seconds to add to every time", "-12.5", .low = -1e11, .high = 1e11},
-    {"gap", EXERCISE(gap_s), KEY_NUMBER, "the longest silence that is bridged, in seconds", "600", .high = 1e15},
-    {"hold", EXERCISE(hold_s), KEY_NUMBER, "seconds that an object stays after it falls silent", "60", .high = 1e15},
-    {"trail", EXERCISE(trail_s), KEY_NUMBER, "seconds that a trail reaches back, or 0 for none", "300", .high = 1e9},
-    {"symbol", EXERCISE(symbol_deg), KEY_NUMBER, "the size of a far object's symbol, in degrees", "0.9", .low = 0.05,
-     .high = 10},
-    {"labels", EXERCISE(labels), KEY_INTEGER, "the most labels at one time", "12", .high = EXERCISE_LABEL_LIMIT},
-    {"looks", EXERCISE(looks), KEY_SECTION, "the models and colours", "[{side: red, colour: \"#e03020\"}]", .list = true,
-     .section = &look_section},
+    {"time_offset", EXERCISE(time_offset_s), KEY_NUMBER, "seconds to add to every time", "-12.5",
+     .low = -1e11, .high = 1e11},
+    {"gap", EXERCISE(gap_s), KEY_NUMBER, "the longest silence that is bridged, in seconds", "600",
+     .high = 1e15},
+    {"hold", EXERCISE(hold_s), KEY_NUMBER, "seconds that an object stays after it falls silent", "60",
+     .high = 1e15},
+    {"trail", EXERCISE(trail_s), KEY_NUMBER, "seconds that a trail reaches back, or 0 for none", "300",
+     .high = 1e9},
+    {"symbol", EXERCISE(symbol_deg), KEY_NUMBER, "the size of a far object's symbol, in degrees", "0.9",
+     .low = 0.05, .high = 10},
+    {"labels", EXERCISE(labels), KEY_INTEGER, "the most labels at one time", "12",
+     .high = EXERCISE_LABEL_LIMIT},
+    {"looks", EXERCISE(looks), KEY_SECTION, "the models and colours", "[{side: red, colour: \"#e03020\"}]",
+     .list = true, .section = &look_section},
     {0},
 };
 
-const config_section exercise_section = {"an exercise", sizeof(show_exercise), exercise_keys,
+const config_section exercise_section = {"an exercise",
+                                         sizeof(show_exercise),
+                                         exercise_keys,
                                          &(show_exercise){.symbol_deg = 0.9, .labels = 12},
-                                         .finish = finish_exercise, .shorthand = true};
+                                         .finish = finish_exercise,
+                                         .shorthand = true};
 
 const char *exercise_column_key(exercise_column column) {
     const config_key *key = exercise_keys;

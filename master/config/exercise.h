@@ -51,13 +51,13 @@ typedef enum shape_kind {
 extern const char *const exercise_format_names[], *const shape_names[];
 
 /* It applies to the objects that fit each of `id`, `type` and `side` that it gives. */
-typedef struct show_look {
+typedef struct exercise_look {
     show_body body; /* only the place, the keys of the model, and the colour */
     CONFIG_LIST(char *) ids, types, sides;
     shape_kind shape;
     double length_m;
     bool hide, label;
-} show_look;
+} exercise_look;
 
 #define look_gives(look, field) (config_key_line(&(look)->body.place, &(look)->field) != 0)
 
@@ -72,7 +72,7 @@ typedef struct show_exercise {
     double time_offset_s, gap_s, hold_s;
     double trail_s, symbol_deg;
     int labels;
-    CONFIG_LIST(show_look) looks;
+    CONFIG_LIST(exercise_look) looks;
 } show_exercise;
 
 extern const config_section exercise_section;

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "master/config/exercise.h"
 #include "master/config/words.h"
 
 #define ZONE_OPACITY 0.25
@@ -238,6 +239,8 @@ static bool finish_show(void *fields, error *error) {
     const show *show = fields;
     if (show->bodies.count > SHOW_BODY_LIMIT)
         return fail_at_key(error, show, bodies, "more bodies than the limit of %d", SHOW_BODY_LIMIT);
+    if (show->exercises.count > EXERCISE_LIMIT)
+        return fail_at_key(error, show, exercises, "more exercises than the limit of %d", EXERCISE_LIMIT);
     if (show->cameras.count > SHOW_CAMERA_LIMIT)
         return fail_at_key(error, show, cameras, "more cameras than the limit of %d", SHOW_CAMERA_LIMIT);
     if (fabs(show->origin_deg[0]) > 90)
@@ -255,6 +258,8 @@ static bool finish_show(void *fields, error *error) {
 static const config_key show_keys[] = {
     {"bodies", FIELD(show, bodies), KEY_SECTION, "the things to draw", "[{name: ship, model: hull.stl}]",
      .list = true, .section = &body_section},
+    {"exercises", FIELD(show, exercises), KEY_SECTION, "the files of many objects", "[{file: ais.csv}]",
+     .list = true, .section = &exercise_section},
     {"cameras", FIELD(show, cameras), KEY_SECTION, "the points of view", "[{name: chase, follow: ship}]",
      .list = true, .section = &camera_section},
     {"background", FIELD(show, background), KEY_COLOUR, "the colour where there is no sky or sea"},

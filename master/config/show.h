@@ -65,6 +65,7 @@ typedef struct show_sea {
 typedef struct show {
     config_place place;
     CONFIG_LIST(show_body) bodies;
+    CONFIG_LIST(struct show_exercise) exercises;
     CONFIG_LIST(show_camera) cameras;
     colour background;
     const show_sky *sky;

@@ -18,7 +18,8 @@ typedef struct table_options {
     char *const *missing; /* cells that mean no data */
     size_t missing_count;
     decimal_mark decimal;
-    bool is_unsorted; /* so a time of day that falls is no new day */
+    const char *owner; /* the part of the show that has these options; NULL for a motion */
+    bool is_unsorted;  /* so a time of day that falls is no new day */
 } table_options;
 
 typedef struct table table;
@@ -63,6 +64,10 @@ typedef struct table_rows {
     double clock_s, midnight_s; /* the latest time of day, and the seconds to the start of its day */
     bool has_decimal_commas;
     size_t skipped; /* lines of prose, or cut short, from the first row on */
+
+    /* Optional: is shown each row of text that is appended, for the cells that are not numbers. */
+    void (*visit)(void *visitor, const row *row);
+    void *visitor;
 } table_rows;
 
 /* Appends the rows of `rows->width` columns, the first of which is time. Dates count from the intake's epoch.

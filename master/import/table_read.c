@@ -39,11 +39,17 @@ static phrase column_label(const table *table, size_t column) {
     return phrase_of("column %zu%s%s", column + 1, *title ? " " : "", *title ? quoted(title).text : "");
 }
 
+static const char *owner_of(const table *table) {
+    return table->options.owner ? table->options.owner : "motion";
+}
+
 static bool is_missing(const table_options *options, cell cell, double value) {
     double marker;
     for (size_t i = 0; i < options->missing_count; i++)
-        if (cell_is(cell, options->missing[i]) ||
-            (!isnan(value) && number_from_text(options->missing[i], &marker) && marker == value))
+        if (isnan(value) ? cell_is(cell, options->missing[i])
+                         : !g_ascii_isalpha(*options->missing[i]) &&
+                               (cell_is(cell, options->missing[i]) ||
+                                (number_from_text(options->missing[i], &marker) && marker == value)))
             return true;
     return false;
 }
@@ -110,8 +116,8 @@ static bool refuse_cell(const reading *reading, size_t index) {
     const bool has_digits = cell_looks_numeric(cell) && !g_ascii_isalpha(cell.text[cell.length > 1]);
     double number;
     decimal_mark mark;
-    phrase remedy =
-        phrase_of("if that means no data, add `missing: [%s]` to the motion", cell_quoted(cell).text);
+    phrase remedy = phrase_of("if that means no data, add `missing: [%s]` to the %s", cell_quoted(cell).text,
+                              owner_of(reading->table));
     if (cell_number(cell, reading->table->options.decimal, &number, &mark) &&
         fabs(number) > TABLE_VALUE_LIMIT)
         remedy =
@@ -158,6 +164,8 @@ static bool read_row(reading *reading) {
     for (size_t i = 0; i < reading->rows->width; i++)
         if (!read_cell(reading, row_cell(row, reading->columns[i]), i == 0, &values[i]))
             return refuse_cell(reading, i);
+    if (reading->rows->visit)
+        reading->rows->visit(reading->rows->visitor, row);
     reading->rows->count++;
     return true;
 }
@@ -173,12 +181,13 @@ static bool check_marks(reading *reading) {
         return fail_at(
             reading->error, reading->table->path, line,
             "%s has a decimal comma, but %s on line %ld has a point; use one mark, or add `decimal: "
-            "comma` to the motion if points part thousands",
-            number.text, cell_quoted(reading->marks[MARK_POINT].cell).text, point_line);
+            "comma` to the %s if points part thousands",
+            number.text, cell_quoted(reading->marks[MARK_POINT].cell).text, point_line,
+            owner_of(reading->table));
     return fail_at(reading->error, reading->table->path, line,
                    "the comma in %s may be a decimal mark or may part thousands; add `decimal: comma` or "
-                   "`decimal: point` to the motion",
-                   number.text);
+                   "`decimal: point` to the %s",
+                   number.text, owner_of(reading->table));
 }
 
 static bool read_text(reading *reading) {

@@ -150,7 +150,7 @@ static bool ever_sees_a_body(const cast *cast, const camera *camera, const rig *
 void audit_cameras(const cast *cast, const camera *cameras, size_t count, const rig *rig, intake *intake) {
     if (intake->feeds->len)
         return;
-    if (cast->has_motion && cast->count && cameras->keys && !cameras->body &&
+    if (cast->has_motion && cast->count && !cast->fleet_count && cameras->keys && !cameras->body &&
         !ever_sees_a_body(cast, cameras, rig))
         warn_at_key(intake, cameras->keys, position,
                     "every body is off the screen of camera %s for the whole show; remove its `position` and "

@@ -4,6 +4,7 @@
 #include "master/compile/model_cache.h"
 #include "master/import/feed/feed.h"
 #include "master/import/rotation.h"
+#include "master/play/fleet.h"
 #include "master/play/machine.h"
 #include "master/play/state.h"
 
@@ -30,6 +31,9 @@ static void zero_dates(cast *cast, intake *intake) {
             earliest =
                 fmin(earliest, (samples_start(&body->track->samples) - body->keys->motion->time_offset_s) /
                                    sqrt(body->keys->motion->froude));
+    for (const fleet *fleet = cast->fleets; fleet < cast->fleets + cast->fleet_count; fleet++)
+        if (fleet->exercise.reports.has_dates)
+            earliest = fmin(earliest, fleet->exercise.start - fleet->exercise.reports.keys->time_offset_s);
     intake->date_zero_s = isfinite(earliest) ? earliest : 0;
     for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         for (size_t i = 0; body->track && body->track->has_dates && i < body->track->samples.count; i++)
@@ -57,6 +61,8 @@ static void find_north(cast *cast) {
     bool is_geographic = false;
     for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         is_geographic |= body->track && body->track->is_geographic;
+    for (const fleet *fleet = cast->fleets; fleet < cast->fleets + cast->fleet_count; fleet++)
+        is_geographic |= fleet->exercise.reports.is_geographic || fleet->exercise.reports.x_is_east;
     cast->north = axes[key_given(cast->show, north) ? cast->show->north : is_geographic];
     for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         if (body->track && body->track->has_heading && !body->track->is_geographic && !body->parent)
@@ -145,8 +151,12 @@ bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake,
             return false;
     if (!mount_cameras(cast, intake, error))
         return false;
+    if (!fleets_read(cast, intake, error))
+        return false;
     zero_dates(cast, intake);
     find_span(cast);
+    if (!fleets_finish(cast, pack, intake, error))
+        return false;
     find_north(cast);
     for (body *body = cast->bodies; body < cast->bodies + cast->count; body++)
         if (!machine_drive(cast, body, intake, error) || !state_load(cast, body, intake, error))
@@ -166,6 +176,7 @@ void cast_clear(cast *cast) {
         machine_free(cast->bodies[i].machine);
         state_free(cast->bodies[i].state);
     }
+    fleets_clear(cast);
     free(cast->bodies), free(cast->mount_keys);
     *cast = (struct cast){0};
 }
@@ -173,7 +184,7 @@ void cast_clear(cast *cast) {
 const body *cast_find(const cast *cast, const char *name, int line, error *error) {
     size_t index;
     if (!show_find_body(cast->show, name, line, &index, error))
-        return NULL;
+        return cast->fleet_count ? fleets_find(cast, name, line, error) : NULL;
     const body *body = &cast->bodies[index];
     body = g_str_equal(body->keys->name, name) ? body : machine_find_link(body, name, error);
     if (!body)

@@ -22,6 +22,10 @@ typedef struct body {
     struct machine *machine;   /* if it is made of links, and so has no `model` (machine.h) */
     const struct joint *joint; /* if it is such a link */
     struct state *state;       /* or NULL (state.h) */
+
+    bool is_object;     /* of an exercise (fleet.h), and so not drawn where it has no data */
+    bool lacks_heading; /* such an object, for some of its time */
+    const model *shape; /* if it has a built-in shape in place of a model file */
 } body;
 
 typedef struct cast {
@@ -31,6 +35,8 @@ typedef struct cast {
     /* Each camera that has a motion rides on a body with no model. These follow the others in `bodies`. */
     size_t mount_count;
     show_body *mount_keys;
+    size_t fleet_count;
+    struct fleet *fleets; /* one for each exercise */
     bool has_motion;
     double start, end; /* the earliest and latest sample; both 0 with no motion */
     dvec3 north;       /* the show's; without that +Y if any motion is geographic, else +X */
@@ -52,7 +58,8 @@ void cast_extend(cast *cast, const samples *samples);
 void cast_close_files(cast *cast);
 void cast_clear(cast *cast);
 
-/* The body or link that a key on `line` of the show names, or NULL with the names that there are. */
+/* The body, link or exercise's object that a key on `line` of the show names, or NULL with the names that
+ * there are. */
 const body *cast_find(const cast *cast, const char *name, int line, error *error);
 
 /* World from body, through its parents. */

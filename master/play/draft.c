@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "master/config/file.h"
 #include "master/import/run_files.h"
+#include "master/play/exercise_draft.h"
 #include "master/play/script.h"
 
 /* A key that a refusal may ask for. Loading goes on with the stand-in, to find the next. */
@@ -287,7 +288,11 @@ bool draft_write(draft *draft, const char *model_path, const char *motion_path, 
                  error *error) {
     *draft = (struct draft){.notes = g_ptr_array_new_with_free_func(g_free)};
     g_autofree char *absolute = show_path ? g_canonicalize_filename(show_path, NULL) : NULL;
-    g_autofree char *model = yaml_path(model_path, absolute), *motion = yaml_path(motion_path, absolute);
+    g_autofree char *model = model_path ? yaml_path(model_path, absolute) : NULL;
+    g_autofree char *motion = yaml_path(motion_path, absolute);
+    if (!model || exercise_draft_suits(motion_path))
+        return (!model || file_check(model_path, error)) && file_check(motion_path, error) &&
+               exercise_draft_write(draft, model, motion, show_path ? show_path : "the show", error);
     g_autoptr(GString) columns = g_string_new(NULL), marks = g_string_new(NULL);
     writer writer = {show_path ? show_path : "the show", model, motion, columns, marks, .has_sea = true};
     if (!file_check(model_path, error) || !file_check(motion_path, error) ||

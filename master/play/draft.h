@@ -15,7 +15,8 @@ typedef struct draft {
 } draft;
 
 /* `show_path` is where the show will lie, or NULL if that is unknown, and then its paths are absolute. Either
- * way, the caller clears the draft. */
+ * way, the caller clears the draft.
+ * With no model, the motion is a file of many objects. */
 bool draft_write(draft *draft, const char *model_path, const char *motion_path, const char *show_path,
                  error *error);
 void draft_clear(draft *draft);

@@ -1,12 +1,14 @@
 #include "master/play/framing.h"
 
 #include "master/import/rotation.h"
+#include "master/play/fleet.h"
 
 #define MARGIN 1.2           /* the subject is fitted as if it were this much larger */
 #define COMFORT_DEG 42       /* it stays this near the front, however wide the screen */
 #define LOOK_DOWN_DEG 9      /* at most; the middle of a low screen would make every view a bird's */
 #define QUARTER_DEG 55       /* from dead astern, where both heel and trim show */
 #define LEAST_DISTANCE_M 0.3 /* from the subject, since nothing nearer than 0.2 m is drawn */
+#define LEAST_EXERCISE_M 150
 
 static bool wall_is_hit(const rig *rig, const dvec3 *corners, dvec3 direction) {
     const dvec3 across = dvec3_sub(corners[1], corners[0]), up = dvec3_sub(corners[2], corners[0]);
@@ -118,7 +120,16 @@ static double water_level(const cast *cast) {
     return cast->show->sea ? cast->show->sea->level : -INFINITY;
 }
 
+/* From high up and looking along +Y, as at a chart, over where most things happen. */
+static viewpoint overlook(const exercise *exercise, const rig *rig) {
+    const double radius = fmax(exercise->radius_m, LEAST_EXERCISE_M);
+    return (viewpoint){dvec3_add(exercise->middle, (dvec3){0, -1.3 * radius, 0.34 * radius}),
+                       framing_yaw_towards(rig, (dvec3){0, 1, 0})};
+}
+
 viewpoint framing_of_run(const cast *cast, const rig *rig) {
+    if (cast->fleet_count)
+        return overlook(&cast->fleets->exercise, rig);
     if (cast->count == 0)
         return (viewpoint){.position = {0, 0, fmax(water_level(cast), 0) + rig->eye.z}};
     g_autoptr(GArray) points = g_array_new(false, false, sizeof(dvec3));

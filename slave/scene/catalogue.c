@@ -85,7 +85,8 @@ static bool read_crowd(crowd *crowd, const Scene__Crowd *from, const bundle *blo
 static bool crowd_sound(const crowd *crowd, size_t model_count) {
     bool sound = crowd->slice_count > 0;
     for (size_t i = 0; i < crowd->slice_count; i++)
-        sound &= crowd->slices[i] >= (i ? crowd->slices[i - 1] : 0) && crowd->slices[i] <= crowd->cluster_count;
+        sound &=
+            crowd->slices[i] >= (i ? crowd->slices[i - 1] : 0) && crowd->slices[i] <= crowd->cluster_count;
     for (size_t i = 0; i < crowd->cluster_count; i++)
         sound &= crowd->clusters[i].stints_end >= crowd_stints_before(crowd, i) &&
                  crowd->clusters[i].stints_end <= crowd->stint_count;

@@ -6,7 +6,7 @@
 #include "common/memory.h"
 
 #define POINT_LIMIT ((size_t)1 << 22)
-#define SMALLEST_MODEL 2 /* its length, in symbols */
+#define SMALLEST_MODEL 3     /* its length, in symbols */
 #define TRAIL_STEP_RAD 0.012 /* a trail passes over keys that lie closer together than this */
 #define TRAIL_OPACITY 220
 
@@ -20,7 +20,8 @@ typedef struct survey {
 
 census census_make(const catalogue *catalogue) {
     size_t members = 0, points = 0;
-    for (const crowd *crowd = catalogue->crowds; crowd < catalogue->crowds + catalogue->index->n_crowds; crowd++) {
+    for (const crowd *crowd = catalogue->crowds; crowd < catalogue->crowds + catalogue->index->n_crowds;
+         crowd++) {
         size_t most_members = 0, most_points = 0;
         for (size_t slice = 0; slice < crowd->slice_count; slice++) {
             const size_t first = crowd_stints_before(crowd, crowd_clusters_before(crowd, slice)),
@@ -34,11 +35,12 @@ census census_make(const catalogue *catalogue) {
         members += most_members, points += most_points;
     }
     points = points < POINT_LIMIT ? points : POINT_LIMIT;
-    return (census){.instances = allocate(members + FRAME_STATE_LIMIT / sizeof(scene_instance), sizeof(scene_instance)),
-                    .symbols = allocate(members, sizeof(symbol)),
-                    .points = allocate(points, sizeof(scene_point)),
-                    .catalogue = catalogue,
-                    .point_limit = points};
+    return (census){
+        .instances = allocate(members + FRAME_STATE_LIMIT / sizeof(scene_instance), sizeof(scene_instance)),
+        .symbols = allocate(members, sizeof(symbol)),
+        .points = allocate(points, sizeof(scene_point)),
+        .catalogue = catalogue,
+        .point_limit = points};
 }
 
 void census_clear(census *census) {
@@ -75,7 +77,8 @@ static void add_member(const survey *survey, const scene_look *look, key_moment 
         return;
     }
     symbol *symbol = &census->symbols[census->symbol_count++];
-    *symbol = (struct symbol){.size_rad = survey->crowd->symbol_rad, .colour = look->colour, .kind = look->symbol};
+    *symbol =
+        (struct symbol){.size_rad = survey->crowd->symbol_rad, .colour = look->colour, .kind = look->symbol};
     dvec3_to_floats(dvec3_sub(position, survey->camera), symbol->position);
     dvec3_to_floats(dquat_rotate(pose.rotation, (dvec3){1, 0, 0}), symbol->forward);
 }
@@ -125,8 +128,9 @@ static void add_trail(const survey *survey, const scene_stint *stint, colour col
          index > oldest && census->point_count + 2 <= census->point_limit;) {
         index = step_back(survey, from, index - 1, oldest);
         const scene_key *key = &crowd->keys[index];
-        const trail_point to = index > oldest ? trail_point_at(survey, key_position(key), key->time)
-                                              : trail_point_at(survey, key_moment_position(tail), fmax(since, key->time));
+        const trail_point to =
+            index > oldest ? trail_point_at(survey, key_position(key), key->time)
+                           : trail_point_at(survey, key_moment_position(tail), fmax(since, key->time));
         const bool is_seen =
             !(from.beyond & to.beyond) &&
             dvec3_length(dvec3_sub(to.position, from.position)) > CENSUS_TRAIL_WIDTH_RAD * from.range_m;

@@ -7,7 +7,7 @@
 #include "slave/room/lens.h"
 #include "slave/scene/catalogue.h"
 
-#define CENSUS_TRAIL_WIDTH_RAD 0.0013f
+#define CENSUS_TRAIL_WIDTH_RAD 0.0018f
 
 /* Faces the eye. */
 typedef struct symbol {

@@ -97,8 +97,8 @@ static bool draw_symbols(crowds *crowds, pass *pass, error *error) {
 bool crowds_draw(crowds *crowds, lines *lines, pass *pass, error *error) {
     struct pass trails = pass_of_trails(crowds, pass);
     glDepthMask(GL_FALSE);
-    const bool drawn =
-        lines_draw(lines, &trails, error) && (!crowds->census.symbol_count || draw_symbols(crowds, pass, error));
+    const bool drawn = lines_draw(lines, &trails, error) &&
+                       (!crowds->census.symbol_count || draw_symbols(crowds, pass, error));
     glDepthMask(GL_TRUE);
     return drawn;
 }

@@ -20,7 +20,8 @@ typedef struct crowds {
 void crowds_init(crowds *crowds, const catalogue *catalogue);
 void crowds_clear(crowds *crowds);
 
-/* Finds what the pass's lens sees, and points the pass's instances at the state's and the crowds' together. */
+/* Finds what the pass's lens sees, and points the pass's instances at the state's and the crowds' together.
+ */
 void crowds_look(crowds *crowds, const frame *frame, pass *pass);
 
 void crowds_cover(crowds *crowds, pass *pass, coverage *covered);

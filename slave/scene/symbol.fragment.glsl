@@ -12,7 +12,8 @@ void main() {
     float disc = 0.52 - length(point);
     float diamond = 0.7071 * (0.8 - abs(point.x) - point.y);
     float wedge = min(0.34 - dot(point, vec2(0.33, 0.944)), min(point.x + 0.8, 0.95 - point.x));
-    float dart = min(0.44 - dot(point, vec2(0.46, 0.888)), min(0.5 + dot(point, vec2(0.9, 0.43)), 0.9 - point.y));
+    float dart =
+        min(0.44 - dot(point, vec2(0.46, 0.888)), min(0.5 + dot(point, vec2(0.9, 0.43)), 0.9 - point.y));
     float kind = kind_and_pixel.x;
     float inside = kind < 0.5 ? disc : kind < 1.5 ? diamond : kind < 2.5 ? wedge : dart;
     vec2 shares = clamp(vec2(inside, inside - RIM) / kind_and_pixel.y + 0.5, 0.0, 1.0);

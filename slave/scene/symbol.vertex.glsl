@@ -25,5 +25,6 @@ void main() {
     at = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     tint = linear_from_srgb(srgb);
     kind_and_pixel = vec2(kind, eye_and_pixel.w / half_size);
-    gl_Position = clip_from_ray * vec4(range * (ray + half_size * (at.x * along + at.y * cross(ray, along))), 1.0);
+    gl_Position =
+        clip_from_ray * vec4(range * (ray + half_size * (at.x * along + at.y * cross(ray, along))), 1.0);
 }

@@ -51,3 +51,11 @@ Test(examples, the_excavator_digs_inside_its_trench_and_is_stopped_short_of_the_
     assert_says(viewing_at(production, 0), "Synthetic");
     production_free(production);
 }
+
+Test(examples, the_naval_exercise_loads_without_warnings_and_reads_out_its_carrier) {
+    production *production = example("configs/naval/naval.yaml");
+    assert_says(viewing_at(production, 0), "Synthetic");
+    assert_says(viewing_at(production, 0), "070");
+    assert_says(viewing_at(production, 0), "22.0");
+    production_free(production);
+}

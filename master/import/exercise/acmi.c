@@ -30,8 +30,8 @@ typedef struct tape {
 } tape;
 
 static bool refuse(const tape *tape, cell cell, const char *wanted) {
-    return fail_at(tape->error, tape->reports->keys->file, tape->line, "%s is not %s; mend the line, or remove it",
-                   cell_quoted(cell).text, wanted);
+    return fail_at(tape->error, tape->reports->keys->file, tape->line,
+                   "%s is not %s; mend the line, or remove it", cell_quoted(cell).text, wanted);
 }
 
 static bool read_id(const tape *tape, cell text, gint64 *id) {
@@ -49,21 +49,22 @@ static bool read_id(const tape *tape, cell text, gint64 *id) {
 static bearer *bearer_of(tape *tape, gint64 id) {
     bearer *bearer = g_hash_table_lookup(tape->bearers, &id);
     if (!bearer) {
-        bearer = duplicate(&(struct bearer){id}, sizeof *bearer);
+        bearer = duplicate(&(struct bearer){.id = id}, sizeof *bearer);
         g_hash_table_add(tape->bearers, bearer);
     }
     if (!bearer->is_there) {
         const phrase name = phrase_of("%" G_GINT64_MODIFIER "x%s", (guint64)id,
                                       bearer->lives ? phrase_of("#%u", bearer->lives + 1).text : "");
         *bearer = (struct bearer){id, bearer->lives + 1, true,
-                                  reports_object(tape->reports, (cell){name.text, strlen(name.text)}), .parts[YAW] = NAN};
+                                  reports_object(tape->reports, (cell){name.text, strlen(name.text)}),
+                                  .parts[YAW] = NAN};
         reports_object_at(tape->reports, bearer->object)->removed_s = INFINITY;
     }
     return bearer;
 }
 
-/* With 3 or 5 parts it has no angles; the parts after those are on the simulator's own flat map. An empty part
- * keeps its value, which starts as 0. */
+/* With 3 or 5 parts it has no angles; the parts after those are on the simulator's own flat map. An empty
+ * part keeps its value, which starts as 0. */
 static bool read_transform(tape *tape, bearer *bearer, cell value) {
     cell parts[PART_COUNT];
     const size_t count = cell_split(value, '|', parts, PART_COUNT);
@@ -142,7 +143,8 @@ static bool read_update(tape *tape, cell line) {
         const char *equals = memchr(item.text, '=', item.length);
         if (!equals)
             continue;
-        const cell key = {item.text, (size_t)(equals - item.text)}, value = {equals + 1, item.length - key.length - 1};
+        const cell key = {item.text, (size_t)(equals - item.text)},
+                   value = {equals + 1, item.length - key.length - 1};
         if (!(bearer ? read_property(tape, bearer, key, value) : read_world(tape, key, value)))
             return false;
     }
@@ -188,7 +190,8 @@ bool reports_read_acmi(reports *reports, GBytes *text, error *error) {
     cell rest, line, more;
     rest.text = g_bytes_get_data(text, &rest.length);
     for (long lines = 1; cell_take_line(&rest, &line); tape.line += lines, lines = 1) {
-        for (more = line; more.length && more.text[more.length - 1] == '\\' && cell_take_line(&rest, &more); lines++)
+        for (more = line; more.length && more.text[more.length - 1] == '\\' && cell_take_line(&rest, &more);
+             lines++)
             line.length = (size_t)(more.text + more.length - line.text);
         if (read_line(&tape, line))
             continue;
@@ -197,8 +200,10 @@ bool reports_read_acmi(reports *reports, GBytes *text, error *error) {
         leave_out_cut_line(&tape, line);
     }
     for (guint i = 0; i < reports->objects->len; i++)
-        reports_object_at(reports, i)->removed_s = fmin(reports_object_at(reports, i)->removed_s, tape.last_time);
+        reports_object_at(reports, i)->removed_s =
+            fmin(reports_object_at(reports, i)->removed_s, tape.last_time);
     g_string_append_printf(reports->account, "format: Tacview ACMI\ntime: the file's own seconds%s%s\n",
-                           tape.reference_time ? ", from " : "", tape.reference_time ? tape.reference_time : "");
+                           tape.reference_time ? ", from " : "",
+                           tape.reference_time ? tape.reference_time : "");
     return true;
 }

@@ -23,9 +23,9 @@ const char *ais_type(double code) {
     static const struct {
         int low, high;
         const char *type;
-    } types[] = {{30, 30, "fishing"},  {31, 32, "tug"},      {35, 35, "military"},   {36, 36, "sailing"},
+    } types[] = {{30, 30, "fishing"},  {31, 32, "tug"},        {35, 35, "military"}, {36, 36, "sailing"},
                  {37, 37, "pleasure"}, {40, 49, "high-speed"}, {50, 50, "pilot"},    {51, 51, "rescue"},
-                 {52, 52, "tug"},      {60, 69, "passenger"}, {70, 79, "cargo"},     {80, 89, "tanker"},
+                 {52, 52, "tug"},      {60, 69, "passenger"},  {70, 79, "cargo"},    {80, 89, "tanker"},
                  {1, 99, "other"}};
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (code >= types[i].low && code <= types[i].high)
@@ -49,7 +49,8 @@ static const message_layout layouts[] = {
     {5, 0, 258, .name = 112, .type = 232, .size = 240},
     {9, 0, 128, .longitude = 61, .course = 116, .altitude = 38, .fixed_type = "aircraft"},
     {18, 0, 133, .longitude = 57, .speed = 46, .course = 112, .heading = 124},
-    {19, 0, 289, .longitude = 57, .speed = 46, .course = 112, .heading = 124, .name = 143, .type = 263, .size = 271},
+    {19, 0, 289, .longitude = 57, .speed = 46, .course = 112, .heading = 124, .name = 143, .type = 263,
+     .size = 271},
     {21, 0, 219, .longitude = 164, .name = 43, .fixed_type = "navaid"},
     {24, 0, 160, .name = 40},
     {24, 1, 150, .type = 40, .size = 132},
@@ -58,7 +59,8 @@ static const message_layout layouts[] = {
 
 static bool is_armoured(cell payload) {
     for (size_t i = 0; i < payload.length; i++)
-        if (payload.text[i] < '0' || payload.text[i] > 'w' || (payload.text[i] > 'W' && payload.text[i] < '`'))
+        if (payload.text[i] < '0' || payload.text[i] > 'w' ||
+            (payload.text[i] > 'W' && payload.text[i] < '`'))
             return false;
     return true;
 }
@@ -107,7 +109,8 @@ static void read_position(const message_layout *layout, cell payload, report *re
     }
     report->heading_deg = layout->heading ? (float)field(payload, layout->heading, 9) : NAN;
     if (layout->altitude)
-        report->z = field(payload, layout->altitude, 12) == 4095 ? NAN : (double)field(payload, layout->altitude, 12);
+        report->z =
+            field(payload, layout->altitude, 12) == 4095 ? NAN : (double)field(payload, layout->altitude, 12);
     ais_clean(report);
 }
 
@@ -128,7 +131,7 @@ bool ais_decode(reports *reports, cell payload, uint32_t own, long line, report 
 
     char mmsi[16];
     const cell id = {mmsi, (size_t)g_snprintf(mmsi, sizeof mmsi, "%u", field(payload, 8, 30))};
-    *report = REPORT_BLANK;
+    *report = (struct report){0};
     report->object = own == UINT32_MAX ? reports_object(reports, id) : own;
     object *object = reports_object_at(reports, report->object);
     if (own == UINT32_MAX)

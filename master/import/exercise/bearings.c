@@ -4,7 +4,7 @@
 
 #define UNDER_WAY_KN 0.5f /* any slower, and a course is the receiver's noise */
 #define KNOT_M_S (1852.0 / 3600)
-#define REACH 8           /* reports that are looked through for a clear movement */
+#define REACH 8 /* reports that are looked through for a clear movement */
 #define CLEAR_M 10
 
 /* Over the least stretch around a report that is clear of the noise in its positions. */
@@ -13,7 +13,9 @@ static float track_bearing(const report *list, size_t count, size_t index) {
     for (size_t reach = 0; reach < REACH && hypot(to->x - from->x, to->y - from->y) < CLEAR_M; reach++)
         from -= from > list, to += to + 1 < list + count;
     const double east = to->x - from->x, north = to->y - from->y;
-    return hypot(east, north) > UNDER_WAY_KN * KNOT_M_S * (to->time - from->time) ? (float)degrees(atan2(east, north)) : NAN;
+    return hypot(east, north) > UNDER_WAY_KN * KNOT_M_S * (to->time - from->time)
+               ? (float)degrees(atan2(east, north))
+               : NAN;
 }
 
 static float travel_bearing(const report *list, size_t count, size_t index) {

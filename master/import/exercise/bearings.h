@@ -8,8 +8,8 @@ typedef struct bearing_tally {
     size_t given, travelled, kept, unknown;
 } bearing_tally;
 
-/* Fills in the headings of one stint: from the course or the track while it is under way, and otherwise from the
- * latest that is known, or the first. Returns false if none is. */
+/* Fills in the headings of one stint: from the course or the track while it is under way, and otherwise from
+ * the latest that is known, or the first. Returns false if none is. */
 bool bearings_complete(report *list, size_t count, bearing_tally *tally);
 
 /* With an unknown heading, it has no yaw. */

@@ -7,9 +7,9 @@
 #define SAMPLE_LIMIT 1001 /* for a median */
 #define AIS_GAP_S 600     /* a ship at anchor reports every 3 minutes */
 #define STEPS_TO_A_GAP 10
-#define LONE_HOLD_S 5     /* a stint of one report would never be seen */
-#define LEAP_M 500        /* a ship's step that is longer than this, */
-#define LEAP_M_S 100      /* and faster than this, is a bad position or two ships with one number */
+#define LONE_HOLD_S 5 /* a stint of one report would never be seen */
+#define LEAP_M 500    /* a ship's step that is longer than this, */
+#define LEAP_M_S 100  /* and faster than this, is a bad position or two ships with one number */
 
 typedef struct placing {
     exercise *exercise;
@@ -29,7 +29,8 @@ static double quantile(const report *list, size_t count, double (*value)(const r
     double sample[SAMPLE_LIMIT];
     size_t taken = 0;
     for (size_t i = 0; i < count; i += count / SAMPLE_LIMIT + 1)
-        taken += !isnan(sample[taken] = value(&list[i], user));
+        if (!isnan(sample[taken] = value(&list[i], user)))
+            taken++;
     qsort(sample, taken, sizeof *sample, by_value);
     return taken ? sample[(size_t)((double)(taken - 1) * share)] : 0;
 }
@@ -38,7 +39,8 @@ static double coordinate_of(const report *report, const void *offset) {
     return *(const double *)((const char *)report + *(const size_t *)offset);
 }
 
-#define MEDIAN(list, count, member) quantile(list, count, coordinate_of, &(size_t){offsetof(report, member)}, 0.5)
+#define MEDIAN(list, count, member)                                                                          \
+    quantile(list, count, coordinate_of, &(size_t){offsetof(report, member)}, 0.5)
 
 static double step_after(const report *report, const void *user) {
     (void)user;
@@ -91,9 +93,11 @@ static bool project(reports *reports, error *error) {
     }
     geodesy_close(geodesy);
     g_array_set_size(reports->list, kept);
-    g_string_append_printf(reports->account, "origin: latitude %.9g, longitude %.9g; +X is east and +Y north\n",
-                           origin_deg[0], origin_deg[1]);
-    return kept || fail_at_key(error, keys, file, "every position is too far from the origin at [%.9g, %.9g]; check `origin`",
+    g_string_append_printf(reports->account,
+                           "origin: latitude %.9g, longitude %.9g; +X is east and +Y north\n", origin_deg[0],
+                           origin_deg[1]);
+    return kept || fail_at_key(error, keys, file,
+                               "every position is too far from the origin at [%.9g, %.9g]; check `origin`",
                                origin_deg[0], origin_deg[1]);
 }
 
@@ -103,9 +107,10 @@ static bool face_north(reports *reports, const dvec3 *north, error *error) {
         if (north)
             turn(next, degrees(atan2(-north->x, north->y)));
         else if (!reports->x_is_east && !(isnan(next->heading_deg) && isnan(next->course_deg)))
-            return fail_at_key(error, reports->keys, file,
-                               "headings count from north, and the show does not say where that is; add `north: y` "
-                               "at its top if x is east, or `north: x` if x is north");
+            return fail_at_key(
+                error, reports->keys, file,
+                "headings count from north, and the show does not say where that is; add `north: y` "
+                "at its top if x is east, or `north: x` if x is north");
     }
     return true;
 }
@@ -155,9 +160,10 @@ static bool survey(placing *placing, error *error) {
         exercise->start = MIN(exercise->start, report->time);
         exercise->end = fmax(MAX(exercise->end, report->time), object->removed_s);
         if (MAX(fabs(report->x), MAX(fabs(report->y), fabs(report->z))) > TRACK_DISTANCE_LIMIT)
-            return fail_at(error, exercise->reports.keys->file, 0,
-                           "%s is past the limit of %g m from the origin at %.15g s; check the columns and their units",
-                           quoted(object->id).text, TRACK_DISTANCE_LIMIT, report->time);
+            return fail_at(
+                error, exercise->reports.keys->file, 0,
+                "%s is past the limit of %g m from the origin at %.15g s; check the columns and their units",
+                quoted(object->id).text, TRACK_DISTANCE_LIMIT, report->time);
     }
     exercise->usual_step_s = quantile(list, count - 1, step_after, NULL, 0.5);
     exercise->middle = (dvec3){MEDIAN(list, count, x), MEDIAN(list, count, y), MEDIAN(list, count, z)};
@@ -171,7 +177,8 @@ static double gap_of(const exercise *exercise, const object *object, const repor
         return keys->gap_s * (1 + 1e-6);
     if (object->is_ais || !isnan(object->removed_s))
         return object->is_ais ? AIS_GAP_S : INFINITY;
-    return STEPS_TO_A_GAP * (count > 3 ? quantile(list, count - 1, step_after, NULL, 0.5) : exercise->usual_step_s);
+    return STEPS_TO_A_GAP *
+           (count > 3 ? quantile(list, count - 1, step_after, NULL, 0.5) : exercise->usual_step_s);
 }
 
 /* It stays where it was last seen until `until_s`, if that is later. */
@@ -185,7 +192,7 @@ static void add_stint(placing *placing, report *list, size_t count, double until
     g_array_set_size(exercise->keys, stint.first_key + stint.key_count);
     scene_key *keys = &g_array_index(exercise->keys, scene_key, stint.first_key);
     for (size_t i = 0; i < count; i++) {
-        keys[i] = (scene_key){list[i].time, {list[i].x, list[i].y, list[i].z}};
+        keys[i] = (scene_key){list[i].time, .position = {list[i].x, list[i].y, list[i].z}};
         dquat_to_floats(bearings_rotation(&list[i]), keys[i].rotation);
     }
     if (stays)
@@ -193,15 +200,17 @@ static void add_stint(placing *placing, report *list, size_t count, double until
 }
 
 static bool leaps(const object *object, const report *from) {
-    const double distance_m = distance_from(from, &(dvec3){from[1].x, from[1].y});
-    return object->is_ais && from->z == 0 && distance_m > LEAP_M && distance_m > LEAP_M_S * (from[1].time - from->time);
+    const double distance_m = distance_from(from, &(dvec3){from[1].x, from[1].y, 0});
+    return object->is_ais && from->z == 0 && distance_m > LEAP_M &&
+           distance_m > LEAP_M_S * (from[1].time - from->time);
 }
 
 static void add_object(placing *placing, const object *object, report *list, size_t count) {
     const exercise *exercise = placing->exercise;
     const double gap_s = gap_of(exercise, object, list, count), hold_s = exercise->reports.keys->hold_s;
     for (size_t first = 0, last = 0; last < count; last++) {
-        const bool ends = last + 1 == count, is_silent = !ends && list[last + 1].time - list[last].time > gap_s;
+        const bool ends = last + 1 == count,
+                   is_silent = !ends && list[last + 1].time - list[last].time > gap_s;
         if (!ends && !is_silent && !leaps(object, &list[last]))
             continue;
         placing->silences += is_silent, placing->leaps += !ends && !is_silent;
@@ -209,7 +218,8 @@ static void add_object(placing *placing, const object *object, report *list, siz
         const bool lasts = ends && !isnan(object->removed_s) && object->removed_s - list[last].time <= gap_s;
         const double next_s = ends ? exercise->end : (list[last].time + 999 * list[last + 1].time) / 1000;
         add_stint(placing, list + first, last + 1 - first,
-                  lasts ? object->removed_s : fmin(held_s, ends || next_s < list[last + 1].time ? next_s : -INFINITY));
+                  lasts ? object->removed_s
+                        : fmin(held_s, ends || next_s < list[last + 1].time ? next_s : -INFINITY));
         first = last + 1;
     }
 }
@@ -230,7 +240,8 @@ static void give_account(const placing *placing) {
     const show_exercise *keys = reports->keys;
     const bearing_tally *tally = &placing->tally;
     GString *account = reports->account;
-    g_string_append_printf(account, "positions: %zu, usually %.4g s apart\n", placing->count, exercise->usual_step_s);
+    g_string_append_printf(account, "positions: %zu, usually %.4g s apart\n", placing->count,
+                           exercise->usual_step_s);
     for (omission i = 0; i < OMISSION_COUNT; i++) {
         const size_t count = reports->omitted[i].count;
         const long line = reports->omitted[i].line;
@@ -238,29 +249,36 @@ static void give_account(const placing *placing) {
             g_string_append_printf(account, "left out: %zu %s%s\n", count, omissions[i].why,
                                    line ? phrase_of(", from line %ld", line).text : "");
         if (count && (omissions[i].warns || (i == OMIT_NO_POSITION && count > placing->count)))
-            intake_warn(reports->intake, keys->file, line, "left out: %zu report%s %s", count, plural(count), omissions[i].why);
+            intake_warn(reports->intake, keys->file, line, "left out: %zu report%s %s", count, plural(count),
+                        omissions[i].why);
     }
-    g_string_append_printf(account, "headings: %zu given, %zu from the course or the track, %zu kept from the nearest known, %zu unknown\n",
+    g_string_append_printf(account,
+                           "headings: %zu given, %zu from the course or the track, %zu kept from the nearest "
+                           "known, %zu unknown\n",
                            tally->given, tally->travelled, tally->kept, tally->unknown);
-    g_string_append_printf(account, "gaps: %zu silence%s longer than %s, and %zu leap%s too fast for a ship; none is bridged\n",
-                           placing->silences, plural(placing->silences),
-                           key_given(keys, gap_s) ? phrase_of("%g s", keys->gap_s).text : "the usual `gap`", placing->leaps,
-                           plural(placing->leaps));
+    g_string_append_printf(
+        account, "gaps: %zu silence%s longer than %s, and %zu leap%s too fast for a ship; none is bridged\n",
+        placing->silences, plural(placing->silences),
+        key_given(keys, gap_s) ? phrase_of("%g s", keys->gap_s).text : "the usual `gap`", placing->leaps,
+        plural(placing->leaps));
 }
 
-bool exercise_read(exercise *exercise, const show_exercise *keys, const dvec3 *north, intake *intake, error *error) {
+bool exercise_read(exercise *exercise, const show_exercise *keys, const dvec3 *north, intake *intake,
+                   error *error) {
     *exercise = (struct exercise){0};
     reports *reports = &exercise->reports;
     if (!reports_read(reports, keys, intake, error) ||
         !(reports->is_geographic ? project(reports, error) : face_north(reports, north, error)))
         return false;
-    placing placing = {exercise};
+    placing placing = {.exercise = exercise};
     sort(&placing);
     const bool done = survey(&placing, error);
-    exercise->keys = g_array_sized_new(false, false, sizeof(scene_key), (guint)placing.count + reports->objects->len);
+    exercise->keys =
+        g_array_sized_new(false, false, sizeof(scene_key), (guint)placing.count + reports->objects->len);
     exercise->stints = g_array_new(false, false, sizeof(scene_stint));
     for (size_t i = 0, first = 0; done && i < reports->objects->len; first = placing.ends[i++])
-        add_object(&placing, reports_object_at(reports, (uint32_t)i), placing.sorted + first, placing.ends[i] - first);
+        add_object(&placing, reports_object_at(reports, (uint32_t)i), placing.sorted + first,
+                   placing.ends[i] - first);
     if (done) {
         give_account(&placing);
         exercise_shift(exercise, keys->time_offset_s);
@@ -290,21 +308,27 @@ static void add_sample(samples *samples, double time, const scene_key *key, bool
 }
 
 track *exercise_track(const exercise *exercise, uint32_t object) {
-    const scene_stint *first = (const scene_stint *)exercise->stints->data, *all_end = first + exercise->stints->len;
+    const scene_stint *first = (const scene_stint *)exercise->stints->data,
+                      *all_end = first + exercise->stints->len;
     while (first->member != object)
         first++;
     const scene_stint *end = first;
     size_t most = 0;
     for (; end < all_end && end->member == object; end++)
-        most += end->key_count + 1;
+        most += end->key_count + 2;
     const size_t width = 1 + sizeof(pose) / sizeof(double);
     track *track = allocate(1, sizeof *track);
-    *track = (struct track){.samples = {0, width, allocate(most, width * sizeof(double)), allocate(most, sizeof(bool))},
-                            .has_position = true,
-                            .has_rotation = true,
-                            .is_geographic = exercise->reports.is_geographic};
+    *track = (struct track){
+        .samples = {0, width, allocate(most, width * sizeof(double)), allocate(most, sizeof(bool))},
+        .has_position = true,
+        .has_rotation = true,
+        .is_geographic = exercise->reports.is_geographic};
+    /* Samples count as present from one step before the first, so that step is made as short as can be. */
+    const scene_key *birth = &g_array_index(exercise->keys, scene_key, first->first_key);
+    add_sample(&track->samples, nextafter(birth->time, -INFINITY), birth, false);
     for (const scene_stint *stint = first; stint < end; stint++) {
-        const scene_key *keys = &g_array_index(exercise->keys, scene_key, stint->first_key), *next = keys + stint->key_count;
+        const scene_key *keys = &g_array_index(exercise->keys, scene_key, stint->first_key),
+                        *next = keys + stint->key_count;
         for (const scene_key *key = keys; key < next; key++)
             add_sample(&track->samples, key->time, key, key + 1 == next && stint + 1 < end);
         if (stint + 1 < end && nextafter(next->time, -INFINITY) > next[-1].time)

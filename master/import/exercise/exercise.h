@@ -21,7 +21,8 @@ typedef struct exercise {
 
 /* `north` is where headings count from when positions are x and y, or NULL if the show does not say. Times
  * include the offset. Either way, the caller clears the exercise. */
-bool exercise_read(exercise *exercise, const show_exercise *keys, const dvec3 *north, intake *intake, error *error);
+bool exercise_read(exercise *exercise, const show_exercise *keys, const dvec3 *north, intake *intake,
+                   error *error);
 void exercise_clear(exercise *exercise);
 
 /* Moves every time. */

@@ -11,7 +11,8 @@
 /* The names by which columns are found when the show names none, the likeliest first. Roll and pitch have
  * none, since their signs differ from one program to the next. */
 static const char *const usual_names[COLUMN_COUNT][10] = {
-    [COLUMN_TIME] = {"time", "basedatetime", "timestamp", "datetimeutc", "datetime", "timeutc", "msgtime", "utc", "t"},
+    [COLUMN_TIME] = {"time", "basedatetime", "timestamp", "datetimeutc", "datetime", "timeutc", "msgtime",
+                     "utc", "t"},
     [COLUMN_LATITUDE] = {"latitude", "lat"},
     [COLUMN_LONGITUDE] = {"longitude", "lon", "long", "lng"},
     [COLUMN_X] = {"x", "east", "easting"},
@@ -27,7 +28,7 @@ static const char *const usual_names[COLUMN_COUNT][10] = {
     [COLUMN_SIDE] = {"side", "team", "coalition", "force"},
 };
 
-static const char *const usual_missing[] = {"NaN", "NA", "N/A", "#N/A", "null", "None", "\\N", "Unknown", "Undefined"};
+static const char *const usual_missing[] = {"NaN", "NA", "N/A", "null", "None", "Unknown", "Undefined"};
 
 typedef struct listing {
     reports *reports;
@@ -57,7 +58,8 @@ static bool find_column(listing *listing, exercise_column column, error *error) 
     for (const char *const *name = usual_names[column]; *name; name++)
         for (size_t i = 0; i < table_column_count(listing->table); i++)
             if (heading_match(table_heading(listing->table, i), *name, *name))
-                return table_find(listing->table, &(config_column){*name, 0, keys->place.file, keys->place.line},
+                return table_find(listing->table,
+                                  &(config_column){*name, 0, keys->place.file, keys->place.line},
                                   &listing->columns[column], error);
     return true;
 }
@@ -69,9 +71,10 @@ static bool require(const listing *listing, exercise_column column, error *error
     g_autofree const char **names = g_new0(const char *, table_column_count(listing->table) + 1);
     for (size_t i = 0; i < table_column_count(listing->table); i++)
         names[i] = table_heading(listing->table, i)->title;
-    return fail_at(error, keys->place.file, keys->place.line, "which column of %s is `%s`? Add that key, with %s",
-                   keys->file, exercise_column_key(column),
-                   table_has_header(listing->table) ? alternatives(names).text : "the column's number from 1");
+    return fail_at(
+        error, keys->place.file, keys->place.line, "which column of %s is `%s`? Add that key, with %s",
+        keys->file, exercise_column_key(column),
+        table_has_header(listing->table) ? alternatives(names).text : "the column's number from 1");
 }
 
 static bool find_columns(listing *listing, error *error) {
@@ -80,8 +83,9 @@ static bool find_columns(listing *listing, error *error) {
     for (exercise_column column = 0; column < COLUMN_COUNT; column++)
         if (!find_column(listing, column, error))
             return false;
-    reports->is_geographic = !column_is_named(&keys->columns[COLUMN_X]) && !column_is_named(&keys->columns[COLUMN_Y]) &&
-                             (has(listing, COLUMN_LATITUDE) || has(listing, COLUMN_LONGITUDE) || !has(listing, COLUMN_X));
+    reports->is_geographic =
+        !column_is_named(&keys->columns[COLUMN_X]) && !column_is_named(&keys->columns[COLUMN_Y]) &&
+        (has(listing, COLUMN_LATITUDE) || has(listing, COLUMN_LONGITUDE) || !has(listing, COLUMN_X));
     const exercise_column used = reports->is_geographic ? COLUMN_LATITUDE : COLUMN_X,
                           unused = reports->is_geographic ? COLUMN_X : COLUMN_LATITUDE;
     listing->columns[unused] = listing->columns[unused + 1] = NONE;
@@ -90,7 +94,8 @@ static bool find_columns(listing *listing, error *error) {
         return false;
     listing->is_ais = key_given(keys, format) ? keys->format == EXERCISE_AIS
                                               : g_str_equal(heading_of(listing, COLUMN_ID)->name_key, "mmsi");
-    reports->x_is_east = !reports->is_geographic && g_str_has_prefix(heading_of(listing, COLUMN_X)->name_key, "east");
+    reports->x_is_east =
+        !reports->is_geographic && g_str_has_prefix(heading_of(listing, COLUMN_X)->name_key, "east");
     return true;
 }
 
@@ -164,7 +169,9 @@ static double value_in(const listing *listing, const double *row, exercise_colum
         return absent;
     const unit *unit = listing->units[column];
     const double value = row[listing->slots[column]];
-    return !unit ? value : unit->quantity == QUANTITY_ANGLE ? degrees(unit_apply(unit, value)) : unit_apply(unit, value);
+    return !unit                              ? value
+           : unit->quantity == QUANTITY_ANGLE ? degrees(unit_apply(unit, value))
+                                              : unit_apply(unit, value);
 }
 
 static bool add_row(listing *listing, const table_rows *rows, size_t index, error *error) {
@@ -188,9 +195,10 @@ static bool add_row(listing *listing, const table_rows *rows, size_t index, erro
     if (listing->is_ais)
         ais_clean(&report);
     else if (fabsf(report.heading_deg) > 361)
-        return fail_at(error, reports->keys->file, line,
-                       "the heading is %g°; if that means unknown, as 511 does, add `format: ais` or `missing: [%g]`",
-                       report.heading_deg, row[listing->slots[COLUMN_HEADING]]);
+        return fail_at(
+            error, reports->keys->file, line,
+            "the heading is %g°; if that means unknown, as 511 does, add `format: ais` or `missing: [%g]`",
+            report.heading_deg, row[listing->slots[COLUMN_HEADING]]);
     object *object = reports_object_at(reports, report.object);
     const double length_m = value_in(listing, row, COLUMN_LENGTH, 0);
     object->length_m = length_m > 0 ? length_m : object->length_m;
@@ -203,7 +211,8 @@ static bool read_rows(listing *listing, error *error) {
     for (exercise_column column = 0; column < NUMBER_COUNT; column++) {
         if (!has(listing, column))
             continue;
-        const bool has_unit = column != COLUMN_LATITUDE && column != COLUMN_LONGITUDE && column != COLUMN_SPEED;
+        const bool has_unit =
+            column != COLUMN_LATITUDE && column != COLUMN_LONGITUDE && column != COLUMN_SPEED;
         if (has_unit && !find_unit(listing, column, error))
             return false;
         listing->slots[column] = rows.width;
@@ -211,7 +220,7 @@ static bool read_rows(listing *listing, error *error) {
     }
     bool done = table_read(listing->table, columns, 0, &rows, listing->reports->intake, error);
     listing->reports->has_dates = rows.has_dates;
-    for (size_t i = 0; done && i < rows.count; i++)
+    for (size_t i = 0; done && i < MIN(rows.count, listing->objects->len); i++)
         done = add_row(listing, &rows, i, error);
     free(rows.values), free(rows.origins);
     return done;
@@ -226,8 +235,9 @@ static void give_account(const listing *listing) {
             continue;
         const char *title = heading_of(listing, column)->title;
         const unit *unit = column < NUMBER_COUNT ? listing->units[column] : NULL;
-        g_string_append_printf(account, "%s %s %s", column ? "," : "", exercise_column_key(column),
-                               (*title ? quoted(title) : phrase_of("%zu", listing->columns[column] + 1)).text);
+        g_string_append_printf(
+            account, "%s %s %s", column ? "," : "", exercise_column_key(column),
+            (*title ? quoted(title) : phrase_of("%zu", listing->columns[column] + 1)).text);
         if (unit && !(column == COLUMN_TIME && listing->reports->has_dates))
             g_string_append_printf(account, " in %s", unit->name);
     }
@@ -250,11 +260,13 @@ bool reports_read_table(reports *reports, GBytes *text, error *error) {
         g_ptr_array_add(missing, (char *)usual_missing[i]);
     const table_options options = {
         .hints = (const char *const *)hints->pdata,
+        .owner = "exercise",
         .missing = (char *const *)missing->pdata,
         .missing_count = missing->len,
         .decimal = key_given(keys, decimal) ? (keys->decimal ? MARK_COMMA : MARK_POINT) : MARK_NONE};
 
-    listing listing = {reports, table_parse(keys->file, g_bytes_ref(text), &options, error), missing, .objects = objects};
+    listing listing = {reports, table_parse(keys->file, g_bytes_ref(text), &options, error), missing,
+                       .objects = objects};
     const bool done = listing.table && find_columns(&listing, error) && read_rows(&listing, error);
     if (done)
         give_account(&listing);

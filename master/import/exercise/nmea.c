@@ -26,8 +26,8 @@ typedef struct logbook {
     error *error;
     long line;
     cell fields[FIELD_LIMIT]; /* the first is the address */
-    double clock_s;           /* from the first midnight, or with dates from the epoch; NAN until it is given */
-    bool is_stamped;          /* the line began with a time */
+    double clock_s;  /* from the first midnight, or with dates from the epoch; NAN until it is given */
+    bool is_stamped; /* the line began with a time */
     bool has_checksums, has_fixes;
     timed heading, course, speed;
     double variation_deg;
@@ -63,7 +63,8 @@ static double time_of_day(cell cell) {
     const double packed = cell.length >= 6 ? cell_value(cell) : NAN;
     const double hours = floor(packed / 1e4), minutes = floor(fmod(packed, 1e4) / 100);
     const double seconds = round(fmod(packed, 100) * 1e3) / 1e3;
-    return hours >= 0 && hours < 24 && minutes < 60 && seconds < 61 ? 3600 * hours + 60 * minutes + seconds : NAN;
+    return hours >= 0 && hours < 24 && minutes < 60 && seconds < 61 ? 3600 * hours + 60 * minutes + seconds
+                                                                    : NAN;
 }
 
 /* A time of day falls on the day that puts it nearest the clock. A logger's own stamp comes before it. */
@@ -72,24 +73,30 @@ static void read_time(logbook *log, cell cell, double year, double month, double
     if (isnan(seconds) || log->is_stamped)
         return;
     const bool is_dated = year >= 1980 && year <= 2200 && month >= 1 && month <= 12 && day >= 1 && day <= 31;
-    g_autoptr(GDateTime) date = is_dated ? g_date_time_new_utc((int)year, (int)month, (int)day, 0, 0, 0) : NULL;
+    g_autoptr(GDateTime) date =
+        is_dated ? g_date_time_new_utc((int)year, (int)month, (int)day, 0, 0, 0) : NULL;
     if (date) {
         set_date(log, g_date_time_to_unix(date), seconds);
         return;
     }
-    const double today_s = seconds - (log->reports->has_dates ? (double)(log->reports->intake->epoch_s % DAY_S) : 0);
+    const double today_s =
+        seconds - (log->reports->has_dates ? (double)(log->reports->intake->epoch_s % DAY_S) : 0);
     set_clock(log, today_s + (isnan(log->clock_s) ? 0 : DAY_S * round((log->clock_s - today_s) / DAY_S)), 0);
 }
 
 /* A value and the letter after it, of which `letters` has the positive and the negative one. */
 static double with_sign(double value, cell letter, const char letters[2]) {
-    return letter.length != 1 ? NAN : *letter.text == letters[0] ? value : *letter.text == letters[1] ? -value : NAN;
+    return letter.length != 1           ? NAN
+           : *letter.text == letters[0] ? value
+           : *letter.text == letters[1] ? -value
+                                        : NAN;
 }
 
 /* dddmm.mmm */
 static double coordinate(const cell fields[2], const char letters[2]) {
     const double packed = cell_value(fields[0]), minutes = fmod(packed, 100);
-    return with_sign(packed >= 0 && minutes < 60 ? floor(packed / 100) + minutes / 60 : NAN, fields[1], letters);
+    return with_sign(packed >= 0 && minutes < 60 ? floor(packed / 100) + minutes / 60 : NAN, fields[1],
+                     letters);
 }
 
 static void note(const logbook *log, timed *reading, double value) {
@@ -127,7 +134,8 @@ static bool read_rmc(logbook *log, const cell *fields) {
     const bool is_valid = cell_is(fields[2], "A") && !cell_is(fields[12], "N");
     if (is_valid) {
         const double date = cell_value(fields[9]), year = fmod(date, 100);
-        read_time(log, fields[1], year + (year < 80 ? 2000 : 1900), floor(fmod(date, 1e4) / 100), floor(date / 1e4));
+        read_time(log, fields[1], year + (year < 80 ? 2000 : 1900), floor(fmod(date, 1e4) / 100),
+                  floor(date / 1e4));
         note(log, &log->speed, cell_value(fields[7]));
         note(log, &log->course, cell_value(fields[8]));
         log->variation_deg = with_sign(cell_value(fields[10]), fields[11], "EW");
@@ -174,12 +182,14 @@ static bool read_hdg(logbook *log, const cell *fields) {
     const double deviation = with_sign(cell_value(fields[2]), fields[3], "EW");
     const double variation = with_sign(cell_value(fields[4]), fields[5], "EW");
     note(log, &log->heading,
-         cell_value(fields[1]) + (isnan(deviation) ? 0 : deviation) + (isnan(variation) ? log->variation_deg : variation));
+         cell_value(fields[1]) + (isnan(deviation) ? 0 : deviation) +
+             (isnan(variation) ? log->variation_deg : variation));
     return true;
 }
 
 static bool read_ais(logbook *log, const cell *fields) {
-    const double count = cell_value(fields[1]), number = cell_value(fields[2]), sequence = cell_value(fields[3]);
+    const double count = cell_value(fields[1]), number = cell_value(fields[2]),
+                 sequence = cell_value(fields[3]);
     cell payload = fields[5];
     if (count != 1) {
         fragments *gathered = &log->fragments[sequence >= 0 && sequence <= 9 ? (size_t)sequence : 10];
@@ -205,13 +215,15 @@ static bool read_ais(logbook *log, const cell *fields) {
 static const struct {
     const char *name;
     bool (*read)(logbook *log, const cell *fields);
-} sentences[] = {{"VDM", read_ais}, {"VDO", read_ais}, {"RMC", read_rmc},          {"GGA", read_gga},
-                 {"GLL", read_gll}, {"ZDA", read_zda}, {"VTG", read_vtg},          {"HDG", read_hdg},
-                 {"HDT", read_true_heading}, {"THS", read_true_heading}, {"VHW", read_true_heading}};
+} sentences[] = {{"VDM", read_ais},          {"VDO", read_ais},         {"RMC", read_rmc},
+                 {"GGA", read_gga},          {"GLL", read_gll},         {"ZDA", read_zda},
+                 {"VTG", read_vtg},          {"HDG", read_hdg},         {"HDT", read_true_heading},
+                 {"THS", read_true_heading}, {"VHW", read_true_heading}};
 
 /* A date or a Unix time before the sentence, or the latter as c: in a tag block. */
 static void read_stamp(logbook *log, cell before) {
-    const char *tag = memchr(before.text, '\\', before.length) ? memmem(before.text, before.length, "c:", 2) : NULL;
+    const char *tag =
+        memchr(before.text, '\\', before.length) ? memmem(before.text, before.length, "c:", 2) : NULL;
     const char *start = tag ? tag + 2 : before.text + (before.length && *before.text == '['), *end = start;
     while (end < before.text + before.length && !strchr(",;*]\t\\", *end))
         end++;
@@ -240,14 +252,16 @@ static bool is_whole(logbook *log, cell *body) {
     for (size_t i = 0; i < body->length; i++)
         sum ^= (unsigned char)body->text[i];
     log->has_checksums = true;
-    return has_digits && g_ascii_xdigit_value(star[1]) == sum >> 4 && g_ascii_xdigit_value(star[2]) == (sum & 15);
+    return has_digits && g_ascii_xdigit_value(star[1]) == sum >> 4 &&
+           g_ascii_xdigit_value(star[2]) == (sum & 15);
 }
 
 static bool read_line(logbook *log, cell line) {
     size_t start = 0;
     while (start < line.length && line.text[start] != '$' && line.text[start] != '!')
         start++;
-    if (line.length < start + 7 || line.text[start + 6] != ',' || line.text[start + 1] == 'P' || *line.text == '#')
+    if (line.length < start + 7 || line.text[start + 6] != ',' || line.text[start + 1] == 'P' ||
+        *line.text == '#')
         return true;
     cell body = {line.text + start + 1, line.length - start - 1};
     for (size_t i = 0; i < COUNT_OF(sentences); i++) {
@@ -267,7 +281,7 @@ static bool read_line(logbook *log, cell line) {
 }
 
 bool reports_read_nmea(reports *reports, GBytes *text, error *error) {
-    logbook log = {reports,          error,          .clock_s = NAN,      .heading = {NAN},
+    logbook log = {reports,         error,          .clock_s = NAN,      .heading = {NAN},
                    .course = {NAN}, .speed = {NAN}, .variation_deg = NAN};
     reports->is_geographic = true;
     cell rest, line;
@@ -276,12 +290,15 @@ bool reports_read_nmea(reports *reports, GBytes *text, error *error) {
         if (!read_line(&log, line))
             return false;
     if (reports->list->len && isnan(log.clock_s))
-        return fail_at(error, reports->keys->file, 1,
-                       "nothing in this log gives a time; record it with RMC, GGA, GLL or ZDA sentences, or with a "
-                       "date or Unix time at the start of each line");
-    g_string_append_printf(reports->account, "format: NMEA 0183, with %zu fixes of the own ship and %zu AIS messages\n",
+        return fail_at(
+            error, reports->keys->file, 1,
+            "nothing in this log gives a time; record it with RMC, GGA, GLL or ZDA sentences, or with a "
+            "date or Unix time at the start of each line");
+    g_string_append_printf(reports->account,
+                           "format: NMEA 0183, with %zu fixes of the own ship and %zu AIS messages\n",
                            log.fixes, log.messages);
     if (!reports->has_dates)
-        g_string_append(reports->account, "time: the log has no date, so times are seconds from midnight, UTC\n");
+        g_string_append(reports->account,
+                        "time: the log has no date, so times are seconds from midnight, UTC\n");
     return true;
 }

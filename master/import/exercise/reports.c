@@ -44,15 +44,19 @@ bool reports_read(reports *reports, const show_exercise *keys, intake *intake, e
     if (!text)
         return false;
     if (g_str_has_prefix(g_bytes_get_size(text) ? g_bytes_get_data(text, NULL) : "", "PK\3\4"))
-        return fail_at(error, keys->file, 0, "this is a zip archive; unzip it, and name the text file inside");
+        return fail_at(error, keys->file, 0,
+                       "this is a zip archive; unzip it, and name the text file inside");
     text = file_as_text(text);
     if (!g_bytes_get_size(text))
         return fail_at(error, keys->file, 1, "the file is empty; it needs a row for each object and time");
     const exercise_format format = key_given(keys, format) ? keys->format : recognise(text);
     if (!check_keys(keys, format, error) || !readers[format](reports, text, error))
         return false;
+    for (uint32_t i = 0; i < reports->objects->len; i++)
+        reports->has_sides |= reports_object_at(reports, i)->side || reports_object_at(reports, i)->coalition;
     return reports->list->len ||
-           fail_at(error, keys->file, 0, "read as %s, it holds no position with a time; check the file, or set `format`",
+           fail_at(error, keys->file, 0,
+                   "read as %s, it holds no position with a time; check the file, or set `format`",
                    exercise_format_names[format]);
 }
 
@@ -95,13 +99,16 @@ void reports_omit(reports *reports, omission omission, long line) {
 bool reports_add(reports *reports, report report, long line, error *error) {
     const char *path = reports->keys->file;
     if (reports->list->len == REPORT_LIMIT || reports->objects->len > OBJECT_LIMIT)
-        return fail_at(error, path, line, "past the limit of %d positions or %d objects; cut the file to the hours wanted",
+        return fail_at(error, path, line,
+                       "past the limit of %d positions or %d objects; cut the file to the hours wanted",
                        REPORT_LIMIT, OBJECT_LIMIT);
     if (!(fabs(report.time) <= REPORT_TIME_LIMIT))
-        return fail_at(error, path, line, "the time %.15g s is past the limit of %g; if it is not in seconds, set `time_unit`",
+        return fail_at(error, path, line,
+                       "the time %.15g s is past the limit of %g; if it is not in seconds, set `time_unit`",
                        report.time, REPORT_TIME_LIMIT);
-    const bool is_placed = reports->is_geographic ? fabs(report.y) <= 90 && report.x >= -180 && report.x <= 360
-                                                  : !isnan(report.x) && !isnan(report.y);
+    const bool is_placed = reports->is_geographic
+                               ? fabs(report.y) <= 90 && report.x >= -180 && report.x <= 360
+                               : !isnan(report.x) && !isnan(report.y);
     if (is_placed && !isnan(report.z))
         g_array_append_val(reports->list, report);
     else

@@ -22,8 +22,6 @@ typedef struct report {
     uint32_t object;
 } report;
 
-#define REPORT_BLANK ((report){.heading_deg = NAN, .course_deg = NAN, .speed_kn = NAN})
-
 /* Texts are UTF-8, and NULL where unknown. */
 typedef struct object {
     const char *id, *name, *alias; /* it answers to each */
@@ -46,10 +44,10 @@ typedef enum omission {
 typedef struct reports {
     const show_exercise *keys;
     intake *intake;
-    GArray *list;    /* report */
-    GArray *objects; /* object */
+    GArray *list;     /* report */
+    GArray *objects;  /* object */
     GString *account; /* lines of "topic: text" */
-    bool is_geographic;
+    bool is_geographic, has_sides;
     bool has_dates;  /* times count from the intake's epoch */
     bool x_is_east;  /* by its column's name */
     const char *own; /* the id of the ship that kept the log, or NULL */

@@ -7,7 +7,7 @@
  * the opposite order, so nothing covers the notice. */
 static const annotation_kind *const kinds[] = {
     &wire_annotation,   &event_annotation, &notice_annotation, &caption_annotation, &readout_annotation,
-    &legend_annotation, &label_annotation, &trail_annotation,  &dry_annotation,
+    &legend_annotation, &label_annotation, &tag_annotation,    &trail_annotation,   &dry_annotation,
 };
 
 struct annotations {

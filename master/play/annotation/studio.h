@@ -43,7 +43,7 @@ typedef struct annotation_kind {
 } annotation_kind;
 
 extern const annotation_kind wire_annotation, event_annotation, notice_annotation, caption_annotation,
-    readout_annotation, legend_annotation, label_annotation, trail_annotation, dry_annotation;
+    readout_annotation, legend_annotation, label_annotation, tag_annotation, trail_annotation, dry_annotation;
 
 studio studio_open(cast *cast, const rig *rig, intake *intake);
 void studio_close(studio *studio);

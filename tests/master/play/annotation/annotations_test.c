@@ -98,7 +98,7 @@ Test(annotations, the_seabed_lies_at_its_level_under_the_camera) {
                     "show.yaml:2: the seabed must lie below");
 }
 
-static const char *crowd(int count) {
+static const char *many_bodies(int count) {
     g_autoptr(GString) text = g_string_new("cameras: {name: c, position: [-50, 0, 0]}\nbodies:\n");
     for (int i = 0; i < count; i++)
         g_string_append_printf(
@@ -107,6 +107,6 @@ static const char *crowd(int count) {
 }
 
 Test(annotations, a_show_is_refused_only_if_its_frames_could_outgrow_the_limit) {
-    cr_assert_gt(viewing_at(production_of(crowd(225)), 0).frame.state_size, FRAME_STATE_LIMIT * 3 / 4);
-    assert_contains(production_refusal(crowd(300)), "remove some labels");
+    cr_assert_gt(viewing_at(production_of(many_bodies(225)), 0).frame.state_size, FRAME_STATE_LIMIT * 3 / 4);
+    assert_contains(production_refusal(many_bodies(300)), "remove some labels");
 }
