@@ -14,6 +14,7 @@ static const struct {
     {"is `latitude`?", "    ", "latitude", NULL, "the column of degrees north; or name `x` and `y` instead"},
     {"is `longitude`?", "    ", "longitude", NULL, "the column of degrees east"},
     {"`angles:", "    ", "angles", "degrees", "degrees or radians"},
+    {"`time_unit:", "    ", "time_unit", "days", "s, or days for a spreadsheet's dates"},
     {"`decimal:", "    ", "decimal", "point", "point or comma"},
     {"`up:", "        ", "up", "z", "the model file's up axis: x, y or z"},
 };

@@ -4,7 +4,7 @@
 #include "common/scene.h"
 #include "master/import/exercise/shapes.h"
 
-#define PLAIN 0xd2d8deff /* also of all with no side, where a type's colour could pass for a side's */
+#define PLAIN 0xd2d8deff      /* also of all with no side, where a type's colour could pass for a side's */
 #define SIZES_TO_A_DOUBLING 6 /* a length from the file is rounded, so that objects share models */
 
 /* The first row that has one of an object's tags applies. */
@@ -115,7 +115,9 @@ outfit outfit_of(const object *object, const reports *reports, GPtrArray *sides,
         row++;
     const char *side = object->side ? object->side : object->coalition;
     outfit outfit = {.shape = (uint16_t)types[row].shape,
-                     .colour = colour_unpack(side ? colour_of_side(side, sides) : reports->has_sides ? PLAIN : types[row].colour)};
+                     .colour = colour_unpack(side                 ? colour_of_side(side, sides)
+                                             : reports->has_sides ? PLAIN
+                                                                  : types[row].colour)};
     if (g_strcmp0(object->id, reports->own) == 0)
         outfit.shape = SHAPE_BOAT, outfit.colour = colour_unpack(0xffd23cff), outfit.labelling = LABEL_FIRST;
     if (object->length_m >= 1 && object->length_m <= 1000)

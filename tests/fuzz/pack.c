@@ -7,10 +7,11 @@
 
 #include "common/arena.h"
 #include "common/memory.h"
+#include "master/compile/crowd_index.h"
 #include "master/compile/mesh.h"
 #include "master/room/view.h"
 #include "slave/room/tiles.h"
-#include "slave/scene/catalogue.h"
+#include "slave/scene/census.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -30,6 +31,13 @@ static bundle sound_pack(uint32_t *points, uint32_t *marks) {
     pack_add_atlas(builder, allocate(4, 4), 4, 4);
     *points = pack_add_records(builder, (scene_point[3]){0}, 3 * sizeof(scene_point));
     *marks = pack_add_records(builder, (scene_mark[2]){0}, 2 * sizeof(scene_mark));
+    static const scene_key keys[] = {
+        {-1, {9, 0, 0}, {0, 0, 0, 1}}, {0, {9, 1, 0}, {0, 0, 0, 1}}, {4, {9, 2, 0}, {0, 0, 0, 1}}};
+    crowd crowd = {keys, .looks = &(scene_look){.radius_m = 1}, .key_count = 3, .look_count = 1,
+                   .trail_s = 2};
+    crowd_index(&crowd, &(scene_stint){.key_count = 3}, 1);
+    pack_add_crowd(builder, &crowd);
+    crowd_index_clear(&crowd);
     return pack_finish(builder);
 }
 
@@ -115,6 +123,15 @@ static void read_records(const catalogue *catalogue, const Scene__Records *recor
     touch(first, 0, count, record_size);
 }
 
+static void read_crowds(const catalogue *catalogue, const bundle *pack) {
+    census census = census_make(catalogue);
+    const lens lens = {{0, -1, 0}, {0, 0, 1}, {1, 0, 0}, .low = {-1, -1}, .high = {1, 1}};
+    census_take(&census, &(frame){.show_time = 0.5}, &lens, NULL, 0);
+    for (size_t i = 0; i < census.instance_count; i++)
+        read_model(catalogue->models[census.instances[i].model], pack);
+    census_clear(&census);
+}
+
 static bool read_scene(const bundle *pack, const blob *encoded) {
     catalogue catalogue;
     const Scene__State *state =
@@ -132,6 +149,8 @@ static bool read_scene(const bundle *pack, const blob *encoded) {
         if (atlas)
             touch(pack->blobs[atlas->texels].data, 0, (size_t)atlas->width * atlas->height, 1);
     }
+    if (accepted)
+        read_crowds(&catalogue, pack);
     catalogue_clear(&catalogue);
     return accepted;
 }

@@ -6,6 +6,7 @@
 #include "master/import/units.h"
 
 #define NONE SIZE_MAX
+#define SERIAL_DAY_2000 36526
 #define NUMBER_COUNT COLUMN_ID
 
 /* The names by which columns are found when the show names none, the likeliest first. Roll and pitch have
@@ -39,6 +40,7 @@ typedef struct listing {
     size_t slots[NUMBER_COUNT]; /* among the numbers that are read */
     const unit *units[NUMBER_COUNT];
     GArray *objects; /* for each row; UINT32_MAX with no id */
+    cell rounded_id; /* the first MMSI that has an exponent */
 } listing;
 
 static bool has(const listing *listing, exercise_column column) {
@@ -133,20 +135,26 @@ static cell text_in(const listing *listing, const row *row, exercise_column colu
     return cell;
 }
 
-/* A spreadsheet may drop the zeroes before an MMSI, or add ".0" to it. */
-static cell plain_mmsi(cell id) {
-    while (id.length > 1 && *id.text == '0')
-        id.text++, id.length--;
-    id.length -= id.length > 2 && memcmp(id.text + id.length - 2, ".0", 2) == 0 ? 2 : 0;
-    return id;
+/* A spreadsheet may drop the zeroes before an MMSI, group its digits, or add ".0" to it. */
+static cell plain_mmsi(cell id, char (*digits)[16]) {
+    double number;
+    decimal_mark seen;
+    const bool is_plain = id.length == 9 && *id.text != '0' && strspn(id.text, "0123456789") == 9;
+    if (is_plain || !cell_number(id, MARK_NONE, &number, &seen) || !(number >= 0 && number < 1e15) ||
+        number != floor(number))
+        return id;
+    return (cell){*digits, (size_t)g_snprintf(*digits, sizeof *digits, "%.0f", number)};
 }
 
 static void read_texts(void *user, const row *row) {
     listing *listing = user;
     reports *reports = listing->reports;
     const cell id = row_cell(row, listing->columns[COLUMN_ID]);
+    if (listing->is_ais && !listing->rounded_id.length && memmem(id.text, id.length, "E+", 2))
+        listing->rounded_id = id;
+    char digits[16];
     const uint32_t number = id.length && reports->objects->len <= OBJECT_LIMIT
-                                ? reports_object(reports, listing->is_ais ? plain_mmsi(id) : id)
+                                ? reports_object(reports, listing->is_ais ? plain_mmsi(id, &digits) : id)
                                 : UINT32_MAX;
     g_array_append_val(listing->objects, number);
     if (number == UINT32_MAX)
@@ -205,6 +213,25 @@ static bool add_row(listing *listing, const table_rows *rows, size_t index, erro
     return reports_add(reports, report, line, error);
 }
 
+/* What a spreadsheet does to an AIS export may still read as numbers. */
+static bool check_damage(const listing *listing, const table_rows *rows, error *error) {
+    const show_exercise *keys = listing->reports->keys;
+    if (listing->rounded_id.length)
+        return fail_at(
+            error, keys->file, 0,
+            "the MMSI %s has lost digits, so ships cannot be told apart; use the export as it was before "
+            "a spreadsheet saved it",
+            cell_quoted(listing->rounded_id).text);
+    const bool has_unit = rows->has_dates || rows->has_clock || key_given(keys, time_unit) ||
+                          unit_find(heading_of(listing, COLUMN_TIME)->unit);
+    const double first = rows->count ? *rows->values : 0;
+    return has_unit || !listing->is_ais || !(first > SERIAL_DAY_2000 && first < SERIAL_DAY_2000 + 36525) ||
+           fail_at(
+               error, keys->file, rows->origins->line,
+               "the time %.10g may be a spreadsheet's count of days; add `time_unit: days` or `time_unit: s`",
+               first);
+}
+
 static bool read_rows(listing *listing, error *error) {
     size_t columns[NUMBER_COUNT];
     table_rows rows = {.visit = read_texts, .visitor = listing};
@@ -218,7 +245,8 @@ static bool read_rows(listing *listing, error *error) {
         listing->slots[column] = rows.width;
         columns[rows.width++] = listing->columns[column];
     }
-    bool done = table_read(listing->table, columns, 0, &rows, listing->reports->intake, error);
+    bool done = table_read(listing->table, columns, 0, &rows, listing->reports->intake, error) &&
+                check_damage(listing, &rows, error);
     listing->reports->has_dates = rows.has_dates;
     for (size_t i = 0; done && i < MIN(rows.count, listing->objects->len); i++)
         done = add_row(listing, &rows, i, error);

@@ -18,12 +18,14 @@ static const census *census_at(production *production, double time, dvec3 camera
 }
 
 Test(crowds, a_slave_places_a_model_as_the_master_does_at_map_coordinates_and_unix_times) {
-    scratch_write("run.csv", "time,id,east,north,heading (deg),r (deg)\n1700000000,a,5000000.001,7000000,350,0\n"
-                             "1700000001,a,5000004.001,7000000,30,40\n");
+    scratch_write("run.csv",
+                  "time,id,east,north,heading (deg),r (deg)\n1700000000,a,5000000.001,7000000,350,0\n"
+                  "1700000001,a,5000004.001,7000000,30,40\n");
     production *production = production_of(
         "exercises: {file: run.csv, roll: r, looks: {model: hull.obj, up: z, pivot: [1, 0, 0]}}\n");
     const dvec3 camera = {4999980, 7000000, 0};
-    const pose played = body_pose_at(cast_find(&production_script(production)->cast, "a", 0, &(error){0}), 1700000000.25);
+    const pose played =
+        body_pose_at(cast_find(&production_script(production)->cast, "a", 0, &(error){0}), 1700000000.25);
     assert_point(dvec3_sub(played.position, camera), 21.001, 0, 0, 1e-6);
     const census *census = census_at(production, 1700000000.25, camera);
     cr_assert(census->instance_count == 1 && census->symbol_count == 0);
@@ -42,9 +44,11 @@ Test(crowds, a_slave_finds_all_that_is_in_view_and_looks_at_little_else) {
     g_autoptr(GString) table = g_string_new("time,id,x,y\n");
     for (int i = 0; i < COUNT; i++)
         for (int time = i % 50; time <= i % 50 + 30; time += 2)
-            g_string_append_printf(table, "%d,%d,%.3f,%.3f\n", time, i, (9000 + time) * cos(i), (9000 + time) * sin(i));
+            g_string_append_printf(table, "%d,%d,%.3f,%.3f\n", time, i, (9000 + time) * cos(i),
+                                   (9000 + time) * sin(i));
     scratch_write("run.csv", "%s", table->str);
-    production *production = production_of("exercises: {file: run.csv, trail: 0, symbol: 0.05, looks: {shape: dot}}\n");
+    production *production =
+        production_of("exercises: {file: run.csv, trail: 0, symbol: 0.05, looks: {shape: dot}}\n");
     for (int step = 0; step <= 160; step++) {
         const double time = step / 2.0;
         size_t least = 0, most = 0;
@@ -76,9 +80,12 @@ Test(crowds, a_trail_reaches_back_for_its_span_and_not_across_a_silence) {
 }
 
 Test(crowds, only_the_nearest_on_the_screen_are_labelled) {
-    scratch_write("run.csv", "time,id,x,y,name\n0,1,900,300,Åland\n0,2,5000,0,Far\n0,3,-100,0,Behind\n0,4,1000,-300,Near\n"
-                             "9,5,500,0,Late\n");
-    production *production = production_of("exercises: {file: run.csv, labels: 2}\ncameras: {name: c, position: [0, 0, 9]}\n");
+    scratch_write(
+        "run.csv",
+        "time,id,x,y,name\n0,1,900,300,Åland\n0,2,5000,0,Far\n0,3,-100,0,Behind\n0,4,1000,-300,Near\n"
+        "9,5,500,0,Late\n");
+    production *production =
+        production_of("exercises: {file: run.csv, labels: 2}\ncameras: {name: c, position: [0, 0, 9]}\n");
     const viewing viewing = viewing_at(production, 0);
     assert_says(viewing, "Åland");
     assert_says(viewing, "Near");
@@ -101,7 +108,8 @@ Test(crowds, a_symbol_is_drawn_in_its_colour_where_and_while_it_is_there) {
     easel *easel = easel_open(320, 180);
     add_crowd(easel->builder, 0);
     easel->frame.show_time = 7.5;
-    cr_assert_leq(colour_difference(easel_colour_at(easel, (dvec3){1000, -100, 0}), (colour){255, 128, 0, 255}), 2);
+    cr_assert_leq(
+        colour_difference(easel_colour_at(easel, (dvec3){1000, -100, 0}), (colour){255, 128, 0, 255}), 2);
     cr_assert_eq(easel_colour_at(easel, (dvec3){1000, -50, 0}).r, 0);
     easel->frame.show_time = 10.1;
     cr_assert_eq(easel_colour_at(easel, (dvec3){1000, -200, 0}).r, 0);

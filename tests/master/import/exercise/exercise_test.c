@@ -20,17 +20,19 @@ static const body *object_in(const script *script, const char *name) {
     return body;
 }
 
-#define assert_heading(body, time, want_deg)                                                                  \
-    cr_assert_float_eq(remainder(90 - rotation_yaw_deg(body_pose_at(body, time).rotation) - (want_deg), 360), 0, 0.02)
+#define assert_heading(body, time, want_deg)                                                                 \
+    cr_assert_float_eq(                                                                                      \
+        remainder(90 - rotation_yaw_deg(body_pose_at(body, time).rotation) - (want_deg), 360), 0, 0.02)
 
 #define AIS_HEADER "BaseDateTime,LON,LAT,MMSI,SOG,COG,Heading,VesselName,VesselType,Length\n"
 
 Test(exercise, an_ais_export_is_sorted_and_its_unavailable_values_are_not_believed) {
-    const script *script = show_loaded(show_of(AIS_HEADER "2024-05-01T00:02:00,1,50.002,7,5,20,511,,,\n"
-                                                          "2024-05-01T00:01:00,181,91,7,102.3,360,511,,,\n"
-                                                          "2024-05-01T00:00:30,1.01,50,8,9,-60.6,511,,,\n"
-                                                          "2024-05-01T00:00:00,1,50,7,5,10,15,\"ANNE, II\",80.0,128\n",
-                                               ""));
+    const script *script =
+        show_loaded(show_of(AIS_HEADER "2024-05-01T00:02:00,1,50.002,7,5,20,511,,,\n"
+                                       "2024-05-01T00:01:00,181,91,7,102.3,360,511,,,\n"
+                                       "2024-05-01T00:00:30,1.01,50,8,9,-60.6,511,,,\n"
+                                       "2024-05-01T00:00:00,1,50,7,5,10,15,\"ANNE, II\",80.0,128\n",
+                            ""));
     const body *anne = object_in(script, "anne, ii");
     cr_assert_eq(anne, object_in(script, "000000007"));
     assert_point(body_pose_at(anne, 60).position, 0, 0.001 * NORTH_M_DEG, 0, 0.01);
@@ -42,6 +44,17 @@ Test(exercise, an_ais_export_is_sorted_and_its_unavailable_values_are_not_believ
     g_autofree char *account = fleet_account(script->cast.fleets);
     assert_contains(account, "1 whose position is not available, from line 3");
     assert_contains(account, "tanker 1");
+}
+
+Test(exercise, what_a_spreadsheet_did_to_an_ais_export_is_undone_or_refused) {
+    const script *script =
+        show_loaded(show_of(AIS_HEADER "2024-05-01T00:00:00,1,50,\"230,666,000\",5,20,20,,,\n"
+                                       "2024-05-01T00:01:00,1,50,230666000.0,5,20,20,,,\n",
+                            ""));
+    cr_assert_eq(body_coverage(object_in(script, "230666000"), 30), DATA_PRESENT);
+    assert_contains(show_refusal(show_of(AIS_HEADER "0,1,50,2.31E+08,5,20,20,,,\n", "")), "has lost digits");
+    assert_contains(show_refusal(show_of(AIS_HEADER "45413.25,1,50,7,5,20,20,,,\n", "")),
+                    "`time_unit: days`");
 }
 
 Test(exercise, an_unknown_heading_comes_from_the_track_or_stays_unknown) {
@@ -83,9 +96,11 @@ Test(exercise, a_plain_table_must_say_its_angles_and_its_north) {
     assert_contains(show_refusal(show_of(table, "")), "is `id`?");
     assert_contains(show_refusal(show_of(table, "id: unit")), "add `angles: degrees`");
     assert_contains(show_refusal(show_of(table, "id: unit, angles: degrees")), "add `north: y`");
-    const body *b = object_in(show_loaded(phrase_of("north: x\n%s", show_of(table, "id: unit, angles: degrees")).text), "b");
+    const body *b = object_in(
+        show_loaded(phrase_of("north: x\n%s", show_of(table, "id: unit, angles: degrees")).text), "b");
     assert_point(moved(b, 1700000000.25, 1, 0, 0), 5.5, 5, 0, 1e-6);
-    assert_contains(show_refusal(show_of("id,t,lat,lon,hdg (deg)\nb,0,50,1,511\n", "")), "objects.txt:2: the heading is 511");
+    assert_contains(show_refusal(show_of("id,t,lat,lon,hdg (deg)\nb,0,50,1,511\n", "")),
+                    "objects.txt:2: the heading is 511");
 }
 
 /* An AIVDM sentence's fields, as pairs of width and value, in its six-bit armour. */
@@ -130,10 +145,10 @@ Test(exercise, an_nmea_log_gives_its_own_ship_across_midnight_and_skips_what_is_
 Test(exercise, ais_sentences_take_the_logs_clock_and_a_name_from_two_fragments) {
     const phrase class_a = ARMOURED({6, 1}, {2, 0}, {30, 123456789}, {12, 0}, {10, 55}, {1, 0}, {28, -300000},
                                     {27, 30000000}, {12, 1234}, {9, 511}, {31, 0});
-    const phrase class_b = ARMOURED({6, 18}, {2, 0}, {30, 42}, {8, 0}, {10, 0}, {1, 0}, {28, 600000}, {27, 30000600},
-                                    {12, 3600}, {9, 77}, {35, 0});
-    const phrase voyage = ARMOURED({6, 5}, {2, 0}, {30, 42}, {32, 0}, {42, 0}, {6, 'E' - 64}, {6, 'V' - 64}, {6, '2'},
-                                   {51, 0}, {51, 0}, {8, 30}, {9, 12}, {9, 4}, {60, 0});
+    const phrase class_b = ARMOURED({6, 18}, {2, 0}, {30, 42}, {8, 0}, {10, 0}, {1, 0}, {28, 600000},
+                                    {27, 30000600}, {12, 3600}, {9, 77}, {35, 0});
+    const phrase voyage = ARMOURED({6, 5}, {2, 0}, {30, 42}, {32, 0}, {42, 0}, {6, 'E' - 64}, {6, 'V' - 64},
+                                   {6, '2'}, {51, 0}, {51, 0}, {8, 30}, {9, 12}, {9, 4}, {60, 0});
     g_autoptr(GString) log = g_string_new(NULL);
     add_sentence(log, "", phrase_of("!AIVDM,1,1,,A,%s,0", class_a.text));
     assert_contains(show_refusal(show_of(log->str, "")), "nothing in this log gives a time");
@@ -151,14 +166,17 @@ Test(exercise, ais_sentences_take_the_logs_clock_and_a_name_from_two_fragments) 
     cr_assert_float_eq(near->high.x - near->low.x, 16, 1e-3);
 }
 
-#define ACMI_HEADER "\xef\xbb\xbf" "FileType=text/acmi/tacview\nFileVersion=2.2\n0,ReferenceLongitude=1,ReferenceLatitude=49\n"
+#define ACMI_HEADER                                                                                          \
+    "\xef\xbb\xbf"                                                                                           \
+    "FileType=text/acmi/tacview\nFileVersion=2.2\n0,ReferenceLongitude=1,ReferenceLatitude=49\n"
 
 Test(exercise, acmi_keeps_empty_parts_and_reads_five_as_having_no_angles) {
-    const script *script = show_loaded(show_of(ACMI_HEADER "0,Briefing=one\\\n#99\\\n-a1\n#10\n"
-                                                           "A1,T=0|1|500|30|0|90,Name=Hawk\\, T2,Pilot=Ace\n"
-                                                           "b,T=0|1|0||20|0,Name=Kite\nc,T=0|1|0,Name=Kite\n"
-                                                           "#12\na1,T=|1.001||7000|8000\n#13\n-a1\n#14\na1,T=0|1|9\n#20\n",
-                                               ""));
+    const script *script =
+        show_loaded(show_of(ACMI_HEADER "0,Briefing=one\\\n#99\\\n-a1\n#10\n"
+                                        "A1,T=0|1|500|30|0|90,Name=Hawk\\, T2,Pilot=Ace\n"
+                                        "b,T=0|1|0||20|0,Name=Kite\nc,T=0|1|0,Name=Kite\n"
+                                        "#12\na1,T=|1.001||7000|8000\n#13\n-a1\n#14\na1,T=0|1|9\n#20\n",
+                            ""));
     const body *hawk = object_in(script, "Hawk, T2");
     cr_assert(hawk == object_in(script, "ace") && hawk == object_in(script, "A1"));
     /* It heads east, so its left wing points north, and a roll to the right raises it. */
@@ -173,8 +191,10 @@ Test(exercise, acmi_keeps_empty_parts_and_reads_five_as_having_no_angles) {
 }
 
 Test(exercise, a_broken_acmi_line_is_refused_unless_the_file_was_cut_there) {
-    assert_contains(show_refusal(show_of(ACMI_HEADER "1,T=0|1|2|3\n", "")), "objects.txt:4: '0|1|2|3' is not a transform");
-    assert_contains(warnings_of(show_loaded(show_of(ACMI_HEADER "1,T=0|1|2\n1,T=0|1", ""))), "objects.txt:5: warning");
+    assert_contains(show_refusal(show_of(ACMI_HEADER "1,T=0|1|2|3\n", "")),
+                    "objects.txt:4: '0|1|2|3' is not a transform");
+    assert_contains(warnings_of(show_loaded(show_of(ACMI_HEADER "1,T=0|1|2\n1,T=0|1", ""))),
+                    "objects.txt:5: warning");
     assert_contains(show_refusal(show_of("PK\3\4", "")), "unzip");
 }
 
@@ -188,5 +208,6 @@ Test(exercise, init_takes_the_file_alone_and_the_commands_reach_its_objects) {
     cr_assert_eq(cyclorama("mesh", "first.yaml", "--body", "7", "--time", "5", "--out", "a.obj").status, 0);
     g_autofree char *obj = NULL;
     cr_assert(g_file_get_contents(scratch_path("a.obj"), &obj, NULL, NULL) && strstr(obj, "\nf 1 2 3\n"));
-    assert_contains(cyclorama("mesh", "first.yaml", "--body", "7", "--time", "61", "--out", "a.obj").err, "not there");
+    assert_contains(cyclorama("mesh", "first.yaml", "--body", "7", "--time", "61", "--out", "a.obj").err,
+                    "not there");
 }
