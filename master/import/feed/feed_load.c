@@ -150,7 +150,7 @@ static track *track_at_rest(const show_motion *keys) {
                                        key_given(keys, heading),
                        .is_geographic = motion_is_geographic(keys),
                        .has_heading = key_given(keys, heading)};
-    window_open(&track->samples, TRACK_WIDTH, (double[TRACK_WIDTH]){[4] = 1}, 1);
+    window_make(&track->samples, TRACK_WIDTH, (double[TRACK_WIDTH]){[4] = 1}, 1);
     return track;
 }
 
@@ -173,7 +173,7 @@ series *feed_series(feed *feed, series *recorded, const config_column *column, c
     if (recorded)
         return series;
 
-    window_open(&series->samples, 2, (double[2]){0}, 1);
+    window_make(&series->samples, 2, (double[2]){0}, 1);
     series->name = column->name ? g_strdup(column->name) : g_strdup_printf("column %d", column->number);
     series->unit = g_strdup("");
     const bool is_bound = rehearse(feed, error);

@@ -36,7 +36,7 @@ sequence *sequence_make(sequence_client client) {
     *sequence = (struct sequence){client, .restarted_s = -INFINITY,
                                   .waiting = g_array_new(false, false, sizeof(waiting_row)),
                                   .texts = g_string_new(NULL)};
-    window_open(&sequence->seen, 2, (double[2]){0}, WINDOW_ROWS);
+    window_make(&sequence->seen, 2, (double[2]){0}, WINDOW_ROWS);
     return sequence;
 }
 

@@ -82,7 +82,7 @@ void taps_add_series(taps *taps, series *series, const config_column *column, co
 
 void taps_open(taps *taps) {
     FOR_EACH_TAP (tap, taps)
-        window_open(tap->samples, tap->samples->width, tap->samples->values, WINDOW_ROWS);
+        window_make(tap->samples, tap->samples->width, tap->samples->values, WINDOW_ROWS);
 }
 
 static bool bind_tap(tap *tap, const recording *recording, error *error) {

@@ -4,7 +4,7 @@
 
 #include "common/memory.h"
 
-void window_open(samples *samples, size_t width, const double *rest, size_t capacity) {
+void window_make(samples *samples, size_t width, const double *rest, size_t capacity) {
     double *values = reallocate(NULL, capacity, width * sizeof *values);
     memcpy(values, rest, width * sizeof *values);
     samples_clear(samples);

@@ -7,7 +7,7 @@
 #define WINDOW_ROWS 4096 /* when it is full, the older half goes */
 
 /* Makes the samples live and empty, with room for that many rows. They hold one row meanwhile, `rest`. */
-void window_open(samples *samples, size_t width, const double *rest, size_t capacity);
+void window_make(samples *samples, size_t width, const double *rest, size_t capacity);
 
 /* Empties them, holding the latest values meanwhile. */
 void window_reset(samples *samples);
