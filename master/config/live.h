@@ -7,7 +7,7 @@
 
 #define LIVE_DELAY_LIMIT_S 2
 #define LIVE_DATAGRAM_LIMIT 65507 /* bytes */
-#define LIVE_FIELD_LIMIT 4096     /* in a JSON object or a packed datagram */
+#define LIVE_FIELD_LIMIT 4096     /* values in one row */
 
 /* SOURCE_NOTHING stands in a recorded show for a feed that sent no row. */
 typedef enum source_kind { SOURCE_UDP, SOURCE_STDIN, SOURCE_FILE, SOURCE_NOTHING } source_kind;

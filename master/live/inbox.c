@@ -34,41 +34,43 @@ static void refuse_message(inbox *inbox, const char *cause) {
         inbox_refuse(inbox, phrase_of("It reads %s: %s", cell_quoted(message->bytes).text, cause).text);
 }
 
-/* Before the rows, a stream may say anything, and a datagram may name the columns. Among them, a stream may
- * make a short remark, and either may repeat its header. */
-static void take_prose(inbox *inbox) {
-    const cell line = inbox->message.bytes;
-    GString *preamble = inbox->message.preamble;
-    size_t numbers;
-    const size_t words = message_count_words(&inbox->message, &numbers);
-    const bool is_text = g_utf8_validate_len(line.text, line.length, NULL);
-    if (inbox->is_datagrams || inbox->has_rows)
-        if (!line.length || memmem(preamble->str, preamble->len, line.text, line.length))
-            return;
-
-    bool may_be_header = !inbox->is_datagrams || (is_text && !words);
+/* Before the rows, a stream may say anything, and a datagram may name the columns. */
+static bool is_preamble(const inbox *inbox, bool is_comment) {
+    const message *message = &inbox->message;
+    if (inbox->has_rows || !inbox->is_datagrams)
+        return !inbox->has_rows;
+    if (message->bytes.length > DATAGRAM_PREAMBLE_LIMIT)
+        return false;
     for (guint i = 0; i < inbox->feeds->len; i++)
-        may_be_header |= is_text && words >= feed_least_columns(inbox->feeds->pdata[i]);
-    if (!inbox->has_rows && may_be_header) {
+        if (feed_may_be_header(inbox->feeds->pdata[i], message))
+            return true;
+    return is_comment;
+}
+
+/* Among the rows, a stream may make a short remark, and either may repeat its header. */
+static void take_prose(inbox *inbox) {
+    const message *message = &inbox->message;
+    const cell line = message->bytes;
+    GString *preamble = message->preamble;
+    if ((inbox->is_datagrams || inbox->has_rows) &&
+        (!line.length || memmem(preamble->str, preamble->len, line.text, line.length)))
+        return;
+    const bool is_comment = !message->words && g_utf8_validate_len(line.text, line.length, NULL);
+    if (is_preamble(inbox, is_comment)) {
         if (preamble->len > (inbox->is_datagrams ? DATAGRAM_PREAMBLE_LIMIT : MESSAGE_PREAMBLE_LIMIT))
             g_string_truncate(preamble, 0);
         g_string_append_c(g_string_append_len(preamble, line.text, (gssize)line.length), '\n');
-        return;
-    }
-    bool is_remark = is_text && !words;
-    for (guint i = 0; i < inbox->feeds->len; i++)
-        is_remark |= !inbox->is_datagrams && words < feed_least_columns(inbox->feeds->pdata[i]);
-    if (!is_remark)
+    } else if (!is_comment &&
+               (inbox->is_datagrams || message->words >= feed_least_columns(inbox->feeds->pdata[0]))) {
         refuse_message(inbox, "it is not a row of numbers");
+    }
 }
 
 /* A solver's title may hold a date or a version, and OpenFOAM's tables start with a count. */
 static bool is_title(const inbox *inbox) {
-    size_t numbers;
     if (inbox->is_datagrams || inbox->has_rows || inbox->message.kind != MESSAGE_TEXT)
         return false;
-    const size_t words = message_count_words(&inbox->message, &numbers);
-    return 2 * numbers < words || words == 1;
+    return 2 * inbox->message.numbers < inbox->message.words || inbox->message.words == 1;
 }
 
 void inbox_deliver(inbox *inbox, cell bytes, bool is_packed, double arrived_s) {

@@ -7,7 +7,10 @@
 #include "master/live/recorder.h"
 #include "master/live/source.h"
 
-/* Reading stops when its time is up, so a flood takes a bounded share and the kernel drops the rest. */
+/* Reading stops when its time is up, and a costly message is paid for with a rest. So a flood takes a bounded
+ * share of the loop, and the kernel drops what is left. */
+#define READING_SHARE 0.25
+#define CREDIT_LIMIT_S 0.02
 #define TICK_MS 2
 #define READING_S 0.0005
 #define NEWS_S 0.1
@@ -32,6 +35,7 @@ struct reception {
     uv_timer_t tick;
     GPtrArray *ports;
     size_t turn; /* the port that is read first */
+    double credit_s, credited_s;
     const GPtrArray *feeds;
     news *news;
     double told_s;
@@ -78,6 +82,17 @@ static void read_ports(reception *reception, double for_s) {
         idle = read_once(reception->ports->pdata[reception->turn++ % reception->ports->len]) ? 0 : idle + 1;
 }
 
+static void read_share(reception *reception) {
+    const double now_s = clock_now_s();
+    reception->credit_s =
+        fmin(reception->credit_s + READING_SHARE * (now_s - reception->credited_s), CREDIT_LIMIT_S);
+    reception->credited_s = now_s;
+    if (reception->credit_s <= 0)
+        return;
+    read_ports(reception, READING_S);
+    reception->credit_s -= clock_now_s() - now_s;
+}
+
 static phrase row_text(const feed_state *state) {
     phrase text = phrase_of("%.*s", (int)strcspn(state->last_row, "\n"), state->last_row);
     g_autofree char *valid = g_utf8_make_valid(text.text, -1);
@@ -105,8 +120,9 @@ static void tell_news(const feed *feed, news *told, double now_s) {
     }
 }
 
-static void attend(reception *reception) {
-    read_ports(reception, READING_S);
+static void on_tick(uv_timer_t *timer) {
+    reception *reception = timer->data;
+    read_share(reception);
     const double now_s = clock_now_s();
     const bool tells = now_s > reception->told_s + NEWS_S;
     reception->told_s = tells ? now_s : reception->told_s;
@@ -117,13 +133,6 @@ static void attend(reception *reception) {
     }
     if (reception->recorder)
         recorder_flush(reception->recorder);
-}
-
-/* The wait counts from the end of the work, however long one message took. */
-static void on_tick(uv_timer_t *timer) {
-    attend(timer->data);
-    uv_update_time(timer->loop);
-    uv_timer_start(timer, on_tick, TICK_MS, 0);
 }
 
 static void on_kept(void *user, feed *feed, cell line, bool starts_run) {
@@ -194,7 +203,7 @@ static bool take_show(reception *reception, const script *show, error *error) {
 
     uv_timer_stop(&reception->tick);
     if (reception->ports->len)
-        uv_timer_start(&reception->tick, on_tick, 0, 0);
+        uv_timer_start(&reception->tick, on_tick, 0, TICK_MS);
     return is_connected;
 }
 
@@ -230,7 +239,7 @@ bool reception_is_live(const reception *reception) {
 void reception_cue(reception *reception, double *show_time) {
     if (!reception->ports->len)
         return;
-    read_ports(reception, READING_S);
+    read_share(reception);
     feeds_cue(reception->feeds, clock_now_s(), &reception->lead, show_time);
 }
 

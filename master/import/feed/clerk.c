@@ -15,6 +15,7 @@ struct clerk {
     const GArray *wanted;
     GArray *fields;
     size_t packed_size;
+    double where_number; /* NAN if what `where` wants is text */
 
     bool is_settled;
     double learnt_s;
@@ -37,6 +38,8 @@ clerk *clerk_make(const show_motion *keys, const char *source_name, const GArray
                             .head = g_string_new(NULL)};
     g_array_set_clear_func(clerk->headings, (GDestroyNotify)heading_clear);
     clerk->fields = live_packed_fields(keys, &clerk->packed_size, &(error){0});
+    if (!keys->where || !number_from_text(keys->where->is, &clerk->where_number))
+        clerk->where_number = NAN;
     return clerk;
 }
 
@@ -191,10 +194,10 @@ static bool is_mine(const clerk *clerk, message *message) {
     if (!clerk->keys->where)
         return true;
     const cell found = cell_at(clerk, message, clerk->where_column, &(numeral){0});
-    double number, wanted;
-    return cell_is(found, clerk->keys->where->is) ||
-           (cell_number(found, MARK_NONE, &number, &(decimal_mark){0}) &&
-            number_from_text(clerk->keys->where->is, &wanted) && number == wanted);
+    double number;
+    return isnan(clerk->where_number)
+               ? cell_is(found, clerk->keys->where->is)
+               : cell_number(found, MARK_NONE, &number, &(decimal_mark){0}) && number == clerk->where_number;
 }
 
 static bool check_width(const clerk *clerk, message *message, error *error) {
@@ -208,8 +211,7 @@ static bool check_width(const clerk *clerk, message *message, error *error) {
 }
 
 static verdict classify(clerk *clerk, message *message, error *error) {
-    size_t numbers = 1;
-    if (message->kind == MESSAGE_TEXT && (!message_count_words(message, &numbers) || !numbers))
+    if (message->kind == MESSAGE_TEXT && !message->numbers)
         return ROW_PROSE;
     if (message->kind == MESSAGE_PACKED && message->bytes.length != clerk->packed_size) {
         fail(error, "it has %zu bytes, and `packed` declares %zu", message->bytes.length, clerk->packed_size);

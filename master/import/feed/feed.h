@@ -23,8 +23,12 @@ series *feed_series(feed *feed, series *recorded, const config_column *column, c
 void feed_set_name(feed *feed, const char *name);
 const char *feed_name(const feed *feed);
 
-/* The fewest words in a line that could name its columns. */
+/* How many cells its rows have at least. */
 size_t feed_least_columns(const feed *feed);
+
+/* Whether a line of text holds the name of every column that is wanted by name; or with none, whether it has
+ * the look of a header. */
+bool feed_may_be_header(const feed *feed, const message *message);
 
 const show_motion *feed_keys(const feed *feed);
 const char *feed_source_name(const feed *feed);

@@ -70,6 +70,20 @@ size_t feed_least_columns(const feed *feed) {
     return least;
 }
 
+bool feed_may_be_header(const feed *feed, const message *message) {
+    g_autofree char *text = heading_text(message->bytes), *line = heading_key(text);
+    bool has_names = feed->keys->format != FORMAT_TABLE;
+    for (guint i = 0; i < feed->wanted->len && !feed->keys->columns.count; i++) {
+        const char *name = g_array_index(feed->wanted, config_column, i).name;
+        g_autofree char *key = name ? heading_key(name + (*name == '-')) : NULL;
+        if (key && !strstr(line, key))
+            return strpbrk(text, "([") && message->preamble->len; /* it may give their units */
+        has_names |= key != NULL;
+    }
+    const size_t least = feed_least_columns(feed);
+    return has_names || message->words == least || (message->words > least && strpbrk(text, ",;|\t(["));
+}
+
 const show_motion *feed_keys(const feed *feed) {
     return feed->keys;
 }

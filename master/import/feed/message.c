@@ -51,12 +51,30 @@ static bool flatten(message *message, json_t *value, char *path, int length) {
     return true;
 }
 
+static void count_words(message *message) {
+    const char *at = message->bytes.text, *end = at + message->bytes.length;
+    message->words = message->numbers = 0;
+    const char first = at[strspn(at, " \t")];
+    if (first && strchr("#%!/", first))
+        return;
+    for (size_t length; at < end; at += length + 1) {
+        length = MIN(strcspn(at, " \t\r\n,;|()\""), (size_t)(end - at));
+        message->words += length > 0;
+        message->numbers += length && cell_looks_numeric((cell){at, length});
+    }
+}
+
 bool message_set(message *message, cell bytes, bool is_packed, double arrived_s, error *error) {
     g_clear_pointer(&message->object, json_decref);
     message->bytes = bytes, message->arrived_s = arrived_s, message->separator = '\0';
     message->kind = is_packed ? MESSAGE_PACKED : MESSAGE_TEXT;
-    if (is_packed || bytes.text[strspn(bytes.text, " \t")] != '{')
+    if (is_packed)
         return true;
+    if (bytes.text[strspn(bytes.text, " \t")] != '{') {
+        count_words(message);
+        return message->numbers <= LIVE_FIELD_LIMIT ||
+               fail(error, "it is past the limit of %d values", LIVE_FIELD_LIMIT);
+    }
 
     message->kind = MESSAGE_JSON;
     g_array_set_size(message->members, 0), g_string_truncate(message->names, 0);
@@ -76,19 +94,6 @@ const row *message_row(message *message, char separator) {
         message->separator =
             row_split(message->row, line.text, line.text + line.length, separator) ? separator : '\0';
     return message->separator ? message->row : NULL;
-}
-
-size_t message_count_words(const message *message, size_t *numbers) {
-    const char *at = message->bytes.text, *end = at + message->bytes.length;
-    size_t words = *numbers = 0;
-    if (strchr("#%!/", at[strspn(at, " \t")]))
-        return 0;
-    for (size_t length; at < end; at += length + 1) {
-        length = MIN(strcspn(at, " \t\r\n,;|()\""), (size_t)(end - at));
-        words += length > 0;
-        *numbers += length && cell_looks_numeric((cell){at, length});
-    }
-    return words;
 }
 
 size_t message_member_count(const message *message) {

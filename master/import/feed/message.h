@@ -14,6 +14,8 @@ typedef struct message {
     cell bytes;
     double arrived_s;  /* on the monotonic clock */
     GString *preamble; /* the lines of text above the source's first row, which its owner keeps up */
+    /* Of text: its words, at any separator, and those of them that are numbers. A comment has none. */
+    size_t words, numbers;
 
     struct json_t *object;
     GArray *members;
@@ -27,14 +29,11 @@ message message_make(void);
 void message_clear(message *message);
 
 /* The bytes must last until the next call, and a zero byte must follow text somewhere. Text that starts with
- * a brace is JSON. Fails, with a cause and no place, if that is broken. */
+ * a brace is JSON. Fails, with a cause and no place, if that is broken, or past LIVE_FIELD_LIMIT. */
 bool message_set(message *message, cell bytes, bool is_packed, double arrived_s, error *error);
 
 /* Of text. NULL past the limits of row.h. */
 const row *message_row(message *message, char separator);
-
-/* Of text: how many words it has, at any separator, and how many of them are numbers. A comment has none. */
-size_t message_count_words(const message *message, size_t *numbers);
 
 /* Of JSON. What is nested is named as in "ship.position[0]". */
 size_t message_member_count(const message *message);

@@ -97,12 +97,12 @@ Test(live_forms, what_is_malformed_is_counted_skipped_and_not_recorded) {
                                          "2024-03-01T12:30:05Z,2,3,4",
                                          "1.5,\"2,5\",3,4"};
     desk *desk = desk_open_ship(PLACED, "");
-    desk_say(desk, "7,7");
+    desk_say(desk, "7,7"), desk_say(desk, "this is no header at all");
     desk_say(desk, "1,10,0,0");
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
         desk_say(desk, "%s", faults[i]);
     desk_say(desk, "2,20,0,0");
-    cr_assert(desk->inbox.malformed == G_N_ELEMENTS(faults) + 1 && desk_state(desk).rows == 2);
+    cr_assert(desk->inbox.malformed == G_N_ELEMENTS(faults) + 2 && desk_state(desk).rows == 2);
     cr_assert_eq(moved(desk_replay(desk, "show.yaml")->cast.bodies, 1.5, 0, 0, 0).x, 15);
 
     fflush(stderr);
