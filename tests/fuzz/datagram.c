@@ -75,13 +75,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = allocate(size + 2, 1);
     memcpy(text, data, size);
     text[size] = '\n';
-    for (size_t i = 0; i < COUNT_OF(key_sets); i++) {
-        const phrase keys = phrase_of("{listen: 9000, %s}", key_sets[i]);
-        if (!configs[i])
-            configs[i] =
-                config_parse("fuzz.yaml", keys.text, strlen(keys.text), &motion_section, &(error){0});
-        play(config_root(configs[i]), text, size);
-    }
+    /* The first byte picks the keys. */
+    const size_t set = (uint8_t)*text % COUNT_OF(key_sets);
+    const phrase keys = phrase_of("{listen: 9000, %s}", key_sets[set]);
+    if (!configs[set])
+        configs[set] = config_parse("fuzz.yaml", keys.text, strlen(keys.text), &motion_section, &(error){0});
+    if (size)
+        play(config_root(configs[set]), text + 1, size - 1);
     free(text);
     return 0;
 }

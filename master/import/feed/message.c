@@ -92,7 +92,7 @@ const row *message_row(message *message, char separator) {
     const cell line = message->bytes;
     if (message->separator != separator)
         message->separator =
-            row_split(message->row, line.text, line.text + line.length, separator) ? separator : '\0';
+            (char)(row_split(message->row, line.text, line.text + line.length, separator) ? separator : '\0');
     return message->separator ? message->row : NULL;
 }
 

@@ -9,7 +9,7 @@
 #define WAITING_ROW_LIMIT 8192
 #define WAITING_SIZE_LIMIT ((size_t)4 << 20)
 #define CONTRADICTIONS 3 /* rows that give other values for a time: more than a network does */
-#define STRANGERS 64     /* rows in a run that fill holes: likewise */
+#define RISING_ROWS 64   /* that fill holes, one after another in order: likewise */
 #define SEVERAL ((size_t)3)
 #define FAR_STEPS 8
 #define FAR_S 1
@@ -28,7 +28,7 @@ struct sequence {
 
     GArray *waiting; /* rows that are behind, or one that leaps ahead */
     GString *texts;
-    size_t contradictions, strangers;
+    size_t contradictions, strangers, rising;
 };
 
 sequence *sequence_make(sequence_client client) {
@@ -79,7 +79,7 @@ static void pass_on(sequence *sequence, const timed_row *row) {
 
 static void forget_waiting(sequence *sequence) {
     g_array_set_size(sequence->waiting, 0), g_string_truncate(sequence->texts, 0);
-    sequence->contradictions = sequence->strangers = 0;
+    sequence->contradictions = sequence->strangers = sequence->rising = 0;
 }
 
 static void release(sequence *sequence) {
@@ -106,14 +106,14 @@ static double earliest_waiting(const sequence *sequence) {
     return earliest;
 }
 
-/* The old run's last rows may be among those that wait. They lie near its end, and far past the new run. */
+/* The old run's last rows may be among those that wait. They lie nearer its end than the new run. */
 static void release_stragglers(sequence *sequence) {
     const double end = window_newest(&sequence->seen), near_s = FAR_STEPS * mean_step(&sequence->seen);
     double reached = earliest_waiting(sequence);
     guint kept = 0;
     for (guint i = 0; i < sequence->waiting->len; i++) {
         const timed_row row = waiting_at(sequence, i);
-        if (end - row.time < near_s && row.time - reached > near_s) {
+        if (row.time - reached > fmax(near_s, end - row.time)) {
             pass_on(sequence, &row);
             continue;
         }
@@ -150,16 +150,19 @@ static void hold(sequence *sequence, const timed_row *row) {
         sequence->counts.wild++;
         return;
     }
+    const guint count = sequence->waiting->len;
+    const bool falls = count && row->time < waiting_at(sequence, count - 1).time;
     const waiting_row held = {sequence->texts->len, row->line.length, row->time, row->arrived_s};
     g_array_append_val(sequence->waiting, held);
     g_string_append_len(sequence->texts, row->line.text, (gssize)row->line.length);
     const double *known = window_find(&sequence->seen, row->time);
     sequence->strangers += !known;
+    sequence->rising = falls ? 0 : sequence->rising + !known;
     sequence->contradictions += known && known[1] != hash_of(row->line);
 }
 
 static bool is_another_run(const sequence *sequence) {
-    return sequence->contradictions >= CONTRADICTIONS || sequence->strangers >= STRANGERS;
+    return sequence->contradictions >= CONTRADICTIONS || sequence->rising >= RISING_ROWS;
 }
 
 void sequence_offer(sequence *sequence, const timed_row *row) {

@@ -34,8 +34,8 @@ struct taps {
 };
 
 #define FOR_EACH_TAP(each, taps)                                                                             \
-    for (struct tap *each = (struct tap *)(taps)->all->data, *end = each + (taps)->all->len; each < end;     \
-         each++)
+    for (struct tap * (each) = (struct tap *)(taps)->all->data, *end = (each) + (taps)->all->len;            \
+         (each) < end; (each)++)
 
 taps *taps_make(const show_motion *keys, const char *source_name, intake *intake) {
     taps *taps = allocate(1, sizeof *taps);
