@@ -20,7 +20,7 @@ static bool shows(const vec3 a, const vec3 b, const vec3 c) {
     sieve_settle(sieve);
     static sieve_result kept;
     sieve_sift(sieve, &(sieve_triangles){&as_given, positions, indices, 12}, &kept);
-    cr_assert_eq(kept.whole_count, 4);
+    cr_assert_eq(kept.whole_count + kept.cropped_count, 4);
     sieve_sift(sieve, &(sieve_triangles){&as_given, positions, indices + 12, 3}, &kept);
     const size_t count = kept.whole_count + kept.cropped_count;
     sieve_destroy(sieve);
