@@ -138,11 +138,12 @@ static void doubt_leaps(const track_plan *plan, const track *track) {
             dvec3_length(dvec3_sub(track_sample(track, row).position, track_sample(track, row - 1).position));
         const double step_s = samples_time(&track->samples, row) - samples_time(&track->samples, row - 1);
         if (leap_m > FASTEST_M_PER_S * step_s && leap_m > SHORTEST_LEAP_M) {
-            warn_at_row(
-                plan->recording, plan->extract.origins[row],
-                "the body leaps %.0f m in %.3g s; check that the file holds one body, that this row has "
-                "data, and the motion's `lengths` and `time_unit`",
-                leap_m, step_s);
+            warn_at_row(plan->recording, plan->extract.origins[row],
+                        "the body leaps %.0f m in %.3g s; check that the file holds one body (many are an "
+                        "`exercises` entry), "
+                        "that this row has "
+                        "data, and the motion's `lengths` and `time_unit`",
+                        leap_m, step_s);
             return;
         }
     }

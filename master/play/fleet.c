@@ -8,7 +8,8 @@
 
 #define TRAIL_SHARE 0.25  /* of the file's span, unless the show says; */
 #define TRAIL_LIMIT_S 600 /* but no more than this */
-#define LISTED 8
+#define UNCROWDED 600     /* objects at a time */
+#define LISTED 16
 
 /* An object as a body. */
 typedef struct stand_in {
@@ -147,6 +148,13 @@ static void make_looks(fleet *fleet) {
     }
 }
 
+/* Symbols shrink in a crowded exercise, so that they do not bury each other. */
+static double symbol_deg_of(const fleet *fleet) {
+    const show_exercise *keys = fleet->exercise.reports.keys;
+    const double at_a_time = (double)fleet->crowd.stint_count / (double)fleet->crowd.slice_count;
+    return keys->symbol_deg * (key_given(keys, symbol_deg) ? 1 : CLAMP(sqrt(UNCROWDED / at_a_time), 0.45, 1));
+}
+
 static void add_to_pack(fleet *fleet, pack_builder *pack) {
     const exercise *exercise = &fleet->exercise;
     const show_exercise *keys = exercise->reports.keys;
@@ -168,9 +176,9 @@ static void add_to_pack(fleet *fleet, pack_builder *pack) {
                 .look_count = 2 * (size_t)fleet->costumes->len,
                 .trail_s = key_given(keys, trail_s)
                                ? keys->trail_s
-                               : fmin(TRAIL_SHARE * (exercise->end - exercise->start), TRAIL_LIMIT_S),
-                .symbol_rad = (float)radians(keys->symbol_deg)};
+                               : fmin(TRAIL_SHARE * (exercise->end - exercise->start), TRAIL_LIMIT_S)};
     crowd_index(&fleet->crowd, shown, count);
+    fleet->crowd.symbol_rad = (float)radians(symbol_deg_of(fleet));
     pack_add_crowd(pack, &fleet->crowd);
 }
 
@@ -276,8 +284,8 @@ const body *fleets_find(const cast *cast, const char *name, int line, error *err
 /* The first few of the values that one text of the objects has, with how many have each. */
 static void list_values(GString *account, const char *topic, const fleet *fleet, size_t offset) {
     const reports *reports = &fleet->exercise.reports;
-    const char *values[2 * LISTED];
-    size_t counts[2 * LISTED] = {0}, distinct = 0, others = 0;
+    const char *values[LISTED];
+    size_t counts[LISTED] = {0}, distinct = 0, others = 0;
     for (uint32_t i = 0; i < reports->objects->len; i++) {
         const char *value = G_STRUCT_MEMBER(const char *, reports_object_at(reports, i), offset);
         size_t at = 0;
@@ -302,12 +310,11 @@ char *fleet_account(const fleet *fleet) {
     size_t count = 0;
     for (uint32_t i = 0; i < reports->objects->len; i++) {
         const object *object = reports_object_at(reports, i);
-        if (fleet->worn[i] && ++count <= 2 * LISTED)
+        if (fleet->worn[i] && ++count <= LISTED)
             g_string_append_printf(first, "%s %s%s%s", count > 1 ? "," : "", object->id,
                                    object->name ? " " : "", object->name ? quoted(object->name).text : "");
     }
-    g_string_append_printf(account, "objects: %zu:%s%s\n", count, first->str,
-                           count > 2 * LISTED ? ", ..." : "");
+    g_string_append_printf(account, "objects: %zu:%s%s\n", count, first->str, count > LISTED ? ", ..." : "");
     list_values(account, "types", fleet, offsetof(object, type));
     list_values(account, "sides", fleet, offsetof(object, side));
     g_string_append_printf(account, "time span: %.15g s to %.15g s\n", exercise->start, exercise->end);

@@ -70,13 +70,14 @@ static bool require(const listing *listing, exercise_column column, error *error
     const show_exercise *keys = listing->reports->keys;
     if (has(listing, column))
         return true;
-    g_autofree const char **names = g_new0(const char *, table_column_count(listing->table) + 1);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
     for (size_t i = 0; i < table_column_count(listing->table); i++)
-        names[i] = table_heading(listing->table, i)->title;
-    return fail_at(
-        error, keys->place.file, keys->place.line, "which column of %s is `%s`? Add that key, with %s",
-        keys->file, exercise_column_key(column),
-        table_has_header(listing->table) ? alternatives(names).text : "the column's number from 1");
+        g_ptr_array_add(names, table_heading(listing->table, i)->title);
+    return fail_at(error, keys->place.file, keys->place.line,
+                   "which column of %s is `%s`? Add that key, with %s", keys->file,
+                   exercise_column_key(column),
+                   table_has_header(listing->table) ? alternatives((const char *const *)names->pdata).text
+                                                    : "the column's number from 1");
 }
 
 static bool find_columns(listing *listing, error *error) {

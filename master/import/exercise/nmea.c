@@ -235,7 +235,8 @@ static void read_stamp(logbook *log, cell before) {
     int64_t unix_s = 0;
     if (seconds > 3e8 && seconds < 1e10)
         unix_s = (int64_t)seconds, seconds -= (double)unix_s;
-    else if (!cell_date(stamp, &(date_reader){0}, &unix_s, &seconds))
+    else if (!memchr(stamp.text, ':', stamp.length) ||
+             !cell_date(stamp, &(date_reader){0}, &unix_s, &seconds))
         return;
     set_date(log, unix_s, seconds);
     log->is_stamped = true;
