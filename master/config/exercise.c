@@ -51,6 +51,12 @@ static bool finish_exercise(void *fields, error *error) {
     const config_column *columns = exercise->columns;
     if (exercise->looks.count > EXERCISE_LOOK_LIMIT)
         return fail_at_key(error, exercise, looks, "more looks than the limit of %d", EXERCISE_LOOK_LIMIT);
+    for (const exercise_look *look = exercise->looks.items;
+         look && look < exercise->looks.items + exercise->looks.count; look++)
+        if (look->label && !key_given(exercise, labels))
+            return fail_at(
+                error, exercise->place.file, look->body.place.line,
+                "`label` chooses who has the exercise's labels, and it has none; add `labels: 12` to it");
     return !(column_is_named(&columns[COLUMN_LATITUDE]) || column_is_named(&columns[COLUMN_LONGITUDE])) ||
            !(column_is_named(&columns[COLUMN_X]) || column_is_named(&columns[COLUMN_Y])) ||
            fail_at_key(error, exercise, columns[COLUMN_X],
@@ -105,7 +111,7 @@ static const config_key exercise_keys[] = {
 const config_section exercise_section = {"an exercise",
                                          sizeof(show_exercise),
                                          exercise_keys,
-                                         &(show_exercise){.symbol_deg = 0.9, .labels = 12},
+                                         &(show_exercise){.symbol_deg = 0.9},
                                          .finish = finish_exercise,
                                          .shorthand = true};
 

@@ -42,7 +42,10 @@ static char *write_show(const char *model, const char *file, const bool *asked, 
     GString *text = g_string_new(
         "# A first show. docs/exercises.md lists every key.\nsky: {visibility: 100000}\nsea: {}\n");
     add_answers(text, "", asked, is_trial);
-    g_string_append_printf(text, "exercises:\n  - file: %s\n", file);
+    g_string_append_printf(
+        text,
+        "exercises:\n  - file: %s\n    trail: 300  # seconds\n    labels: 12  # of the nearest objects\n",
+        file);
     add_answers(text, "    ", asked, is_trial);
     if (model)
         g_string_append_printf(text, "    looks:\n      - model: %s\n", model);

@@ -6,9 +6,7 @@
 #include "master/compile/model_cache.h"
 #include "master/import/exercise/shapes.h"
 
-#define TRAIL_SHARE 0.25  /* of the file's span, unless the show says; */
-#define TRAIL_LIMIT_S 600 /* but no more than this */
-#define UNCROWDED 600     /* objects at a time */
+#define UNCROWDED 600 /* objects at a time */
 #define LISTED 16
 
 /* An object as a body. */
@@ -169,14 +167,11 @@ static void add_to_pack(fleet *fleet, pack_builder *pack) {
     if (!count)
         return;
     make_looks(fleet);
-    fleet->crowd =
-        (crowd){.keys = (const scene_key *)exercise->keys->data,
-                .key_count = exercise->keys->len,
-                .looks = fleet->looks,
-                .look_count = 2 * (size_t)fleet->costumes->len,
-                .trail_s = key_given(keys, trail_s)
-                               ? keys->trail_s
-                               : fmin(TRAIL_SHARE * (exercise->end - exercise->start), TRAIL_LIMIT_S)};
+    fleet->crowd = (crowd){.keys = (const scene_key *)exercise->keys->data,
+                           .key_count = exercise->keys->len,
+                           .looks = fleet->looks,
+                           .look_count = 2 * (size_t)fleet->costumes->len,
+                           .trail_s = keys->trail_s};
     crowd_index(&fleet->crowd, shown, count);
     fleet->crowd.symbol_rad = (float)radians(symbol_deg_of(fleet));
     pack_add_crowd(pack, &fleet->crowd);

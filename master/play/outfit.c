@@ -46,12 +46,17 @@ static const struct {
     {"grey+gray+white", PLAIN},
 };
 
+static const char *next_tag(const char *tag) {
+    tag += strcspn(tag, "+");
+    return tag + (*tag == '+');
+}
+
 /* Whether two lists of words, joined by +, have one in common. */
 static bool share_a_tag(const char *tags, const char *others) {
-    for (size_t length; *tags; tags += length + (tags[length] == '+')) {
-        length = strcspn(tags, "+");
-        for (const char *other = others; other; other = strchr(other, '+'), other += other != NULL)
-            if (strcspn(other, "+") == length && g_ascii_strncasecmp(tags, other, length) == 0)
+    for (const char *tag = tags; *tag; tag = next_tag(tag)) {
+        const size_t length = strcspn(tag, "+");
+        for (const char *other = others; *other; other = next_tag(other))
+            if (strcspn(other, "+") == length && g_ascii_strncasecmp(tag, other, length) == 0)
                 return true;
     }
     return false;

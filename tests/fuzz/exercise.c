@@ -11,10 +11,10 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const char *const key_sets[] = {
-    "angles: degrees",
+    "angles: degrees, trail: 60",
     "format: nmea, hold: 30",
-    "format: acmi, gap: 1",
-    "id: 2, time: 1, x: 3, y: 4, heading: 5, angles: radians, decimal: point, trail: 0",
+    "format: acmi, gap: 1, trail: 2",
+    "id: 2, time: 1, x: 3, y: 4, heading: 5, angles: radians, decimal: point",
 };
 
 static void play(const script *script, const bundle *pack) {

@@ -94,9 +94,11 @@ int main(int count, char **arguments) {
     g_autofree char *table = g_build_filename(folder ? folder : ".", "ais.csv", NULL);
     g_autofree char *show = g_build_filename(folder ? folder : ".", "show.yaml", NULL);
     error error = {"cannot write the files"};
-    const bool done = g_file_set_contents(show, "{sky: {}, sea: {}, exercises: ais.csv}\n", -1, NULL) &&
-                      write_table(table, false) && measure(show, true, &error) && write_table(table, true) &&
-                      measure(show, false, &error);
+    const bool done =
+        g_file_set_contents(show, "{sky: {}, sea: {}, exercises: {file: ais.csv, trail: 600, labels: 12}}\n",
+                            -1, NULL) &&
+        write_table(table, false) && measure(show, true, &error) && write_table(table, true) &&
+        measure(show, false, &error);
     if (count == 1)
         g_unlink(table), g_unlink(show), g_rmdir(folder);
     if (!done)

@@ -47,8 +47,7 @@ Test(crowds, a_slave_finds_all_that_is_in_view_and_looks_at_little_else) {
             g_string_append_printf(table, "%d,%d,%.3f,%.3f\n", time, i, (9000 + time) * cos(i),
                                    (9000 + time) * sin(i));
     scratch_write("run.csv", "%s", table->str);
-    production *production =
-        production_of("exercises: {file: run.csv, trail: 0, symbol: 0.05, looks: {shape: dot}}\n");
+    production *production = production_of("exercises: {file: run.csv, symbol: 0.05, looks: {shape: dot}}\n");
     for (int step = 0; step <= 160; step++) {
         const double time = step / 2.0;
         size_t least = 0, most = 0;
