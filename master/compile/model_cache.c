@@ -25,11 +25,12 @@ static blob_id value_hash(GVariant *value) {
 
 /* The program's own size and date are part of the name, so that no other build's importer is trusted. Paths
  * among the sources may be relative, so the working folder is too. */
-static char *entry_path(const char *path, const model_settings *settings) {
+static char *entry_path(const model_recipe *recipe) {
+    const char *path = recipe->path;
     GStatBuf program = {0};
     g_stat("/proc/self/exe", &program);
     g_autofree char *folder = g_path_is_absolute(path) ? g_strdup("") : g_get_current_dir();
-    g_autoptr(GString) key = g_string_new_len((const char *)settings, sizeof *settings);
+    g_autoptr(GString) key = g_string_new_len(recipe->settings, (gssize)recipe->settings_size);
     g_string_append_printf(key, "%d %jd %jd\n%s\n%s", MESH_COMPILER_VERSION, (intmax_t)program.st_size,
                            (intmax_t)program.st_mtime, folder, path);
     const blob_id id = blob_hash(key->str, key->len);
@@ -38,7 +39,7 @@ static char *entry_path(const char *path, const model_settings *settings) {
                             sodium_bin2hex(name, sizeof name, id.bytes, sizeof id.bytes), NULL);
 }
 
-static GVariant *describe(const model_file *file, const bundle *compiled) {
+static GVariant *describe(const model_recipe *recipe, const model_file *file, const bundle *compiled) {
     GVariantBuilder warnings, sources, ids;
     g_variant_builder_init(&warnings, G_VARIANT_TYPE("aay"));
     for (guint i = 0; i < file->warnings->len; i++)
@@ -53,18 +54,18 @@ static GVariant *describe(const model_file *file, const bundle *compiled) {
     for (uint32_t i = 0; i < compiled->count; i++)
         g_variant_builder_add_value(&ids, bytes_value(&compiled->blobs[i].id, sizeof(blob_id)));
     return g_variant_ref_sink(g_variant_new(
-        "(@ayaaya(aybay)aay)", bytes_value(&file->facts, sizeof file->facts), &warnings, &sources, &ids));
+        "(@ayaaya(aybay)aay)", bytes_value(recipe->facts, recipe->facts_size), &warnings, &sources, &ids));
 }
 
-static void report(GVariant *description, const char *path, model_facts *facts, intake *intake) {
+static void report(GVariant *description, const model_recipe *recipe, intake *intake) {
     g_autoptr(GVariant) stored = NULL;
     g_autoptr(GVariantIter) warnings = NULL;
     g_autoptr(GVariantIter) sources = NULL;
     g_variant_get(description, "(@ayaaya(aybay)aay)", &stored, &warnings, &sources, NULL);
-    memcpy(facts, g_variant_get_data(stored), MIN(sizeof *facts, g_variant_get_size(stored)));
+    memcpy(recipe->facts, g_variant_get_data(stored), MIN(recipe->facts_size, g_variant_get_size(stored)));
     const char *text;
     while (g_variant_iter_next(warnings, "^&ay", &text))
-        intake_warn(intake, path, 0, "%s", text);
+        intake_warn(intake, recipe->path, 0, "%s", text);
     for (gboolean exists; g_variant_iter_next(sources, "(^&aybay)", &text, &exists, NULL);)
         if (exists)
             intake_add_file(intake, text);
@@ -168,22 +169,34 @@ static void write_entry(const char *path, GVariant *description, const bundle *c
         prune(folder);
 }
 
-bool model_cache_load(const char *path, const model_settings *settings, model_facts *facts, bundle *compiled,
-                      intake *intake, error *error) {
-    g_autofree char *entry = entry_path(path, settings);
+bool model_cache_make(const model_recipe *recipe, bundle *compiled, intake *intake, error *error) {
+    g_autofree char *entry = entry_path(recipe);
     g_autoptr(GVariant) description = read_entry(entry, compiled);
     if (!description) {
         model_file file;
-        if (model_file_read(&file, path, settings, error)) {
+        if (recipe->read(recipe, &file, error)) {
             if (compiled)
                 *compiled = mesh_compile(&file.model);
-            description = describe(&file, compiled ? compiled : &(bundle){0});
+            description = describe(recipe, &file, compiled ? compiled : &(bundle){0});
             if (compiled)
                 write_entry(entry, description, compiled);
         }
         model_file_clear(&file);
     }
     if (description)
-        report(description, path, facts, intake);
+        report(description, recipe, intake);
     return description != NULL;
+}
+
+static bool read_model_file(const model_recipe *recipe, model_file *file, error *error) {
+    const bool is_read = model_file_read(file, recipe->path, recipe->settings, error);
+    memcpy(recipe->facts, &file->facts, sizeof file->facts);
+    return is_read;
+}
+
+bool model_cache_load(const char *path, const model_settings *settings, model_facts *facts, bundle *compiled,
+                      intake *intake, error *error) {
+    const model_recipe recipe = {path,  settings,      sizeof *settings,
+                                 facts, sizeof *facts, .read = read_model_file};
+    return model_cache_make(&recipe, compiled, intake, error);
 }

@@ -10,3 +10,18 @@
  * when only the facts are wanted. A cache that cannot be read or written only costs time. */
 bool model_cache_load(const char *path, const model_settings *settings, model_facts *facts, bundle *compiled,
                       intake *intake, error *error);
+
+/* Any way to make a model from files. */
+typedef struct model_recipe {
+    const char *path;
+    const void *settings; /* with the path and the files' contents, these bytes decide the model */
+    size_t settings_size;
+    void *facts; /* bytes that `read` sets, and that are kept with the model */
+    size_t facts_size;
+    /* Sets all of `file` but its facts, even if it fails. */
+    bool (*read)(const struct model_recipe *recipe, model_file *file, error *error);
+    const void *user;
+} model_recipe;
+
+/* As model_cache_load(). */
+bool model_cache_make(const model_recipe *recipe, bundle *compiled, intake *intake, error *error);

@@ -84,6 +84,7 @@ static const config_key motion_keys[] = {
      .low = 0.01, .high = 1e6},
     {"format", MOTION(format), KEY_CHOICE, "the program that wrote the file", .choices = motion_format_names},
     {"missing", MOTION(missing), KEY_TEXT, "the cells that mean no data", "[NaN, -9999]", .list = true},
+    {"may_be_empty", MOTION(may_be_empty), KEY_FLAG, "whether a column may have no data in any row", "true"},
     {"decimal", MOTION(decimal), KEY_CHOICE, "the decimal mark", CHOICES("point", "comma")},
     {"time", MOTION(time), KEY_COLUMN, "the column of times", "time"},
     {"time_unit", MOTION(time_unit), KEY_CHOICE, "the unit of time", .choices = time_unit_names},

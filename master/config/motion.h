@@ -58,6 +58,7 @@ typedef struct show_motion {
     double time_offset_s, gap_s;
     motion_overlap overlap;
     motion_when_missing when_missing;
+    bool may_be_empty;
 
     config_column position[3], latitude, longitude;
     int lengths;

@@ -298,12 +298,16 @@ static void clear_node(void *node) {
     g_free(((model_node *)node)->name);
 }
 
-bool model_file_read(model_file *file, const char *path, const model_settings *settings, error *error) {
+void model_file_init(model_file *file) {
     *file = (model_file){.nodes = g_array_new(false, false, sizeof(model_node)),
                          .sources = g_array_new(false, false, sizeof(model_source)),
                          .warnings = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(file->sources, clear_source);
     g_array_set_clear_func(file->nodes, clear_node);
+}
+
+bool model_file_read(model_file *file, const char *path, const model_settings *settings, error *error) {
+    model_file_init(file);
     model_io io;
     model_io_init(&io, file->sources);
     const bool done = read_through(&io, file, path, settings, error);

@@ -57,6 +57,9 @@ typedef struct model_file {
 model_settings model_settings_of(const show_body *body);
 bool model_settings_equal(const model_settings *a, const model_settings *b);
 
+/* With nothing in it, for a model that is made some other way. */
+void model_file_init(model_file *file);
+
 /* The error has no place, unless it is in another file. Either way, the caller clears the result. */
 bool model_file_read(model_file *file, const char *path, const model_settings *settings, error *error);
 void model_file_clear(model_file *file);

@@ -245,6 +245,20 @@ static void drop_incomplete(table_rows *rows, extract *extract) {
     rows->count = kept;
 }
 
+/* Leaves one row of zeroes, which is never present, as a feed has before its first. */
+static void stand_in(const recording *recording, table_rows *rows, extract *extract) {
+    g_autoptr(GString) titles = g_string_new(NULL);
+    for (size_t i = 1; i < rows->width; i++) {
+        g_string_append_printf(titles, "%s%s", i > 1 ? ", " : "", quoted(extract->headings[i]->title).text);
+        rows->values[i] = 0;
+    }
+    rows->count = 1;
+    extract->samples.live.head = DATA_NOT_YET;
+    warn_at_key(recording->intake, &recording->keys, may_be_empty,
+                "no row has %s %s, so what depends on that has no data",
+                rows->width > 2 ? "all of" : "a value for", titles->str);
+}
+
 static bool check_not_empty(const recording *recording, const table_rows *rows, const extract *extract,
                             error *error) {
     for (size_t i = 0; rows->count && i < rows->width; i++) {
@@ -309,9 +323,11 @@ static bool read_rows(const recording *recording, const config_column *columns, 
                            "add `overlap: later` to the motion "
                            "if the run was restarted, or `overlap: sort` if its rows are out of order");
     extract->replaced_rows = read - rows->count;
-    if (!check_not_empty(recording, rows, extract, error))
+    if (!keys->may_be_empty && !check_not_empty(recording, rows, extract, error))
         return false;
     drop_incomplete(rows, extract);
+    if (keys->may_be_empty && !rows->count && read && !isnan(rows->values[0]))
+        stand_in(recording, rows, extract);
     if (!check_markers(recording, rows, extract, error))
         return false;
     return rows->count || fail_at(error, table_path(recording_table(recording, 0)), 1,
@@ -330,8 +346,8 @@ bool recording_read(const recording *recording, const config_column *columns, si
         return read_table(recording, 0, columns, &rows, extract, error);
     }
     const bool done = read_rows(recording, columns, &rows, extract, error);
-    extract->samples =
-        (samples){rows.count, rows.width, rows.values, .gap_after = extract->samples.gap_after};
+    extract->samples.count = rows.count, extract->samples.width = rows.width;
+    extract->samples.values = rows.values;
     extract->origins = rows.origins;
     extract->has_dates = rows.has_dates;
     extract->has_decimal_commas = rows.has_decimal_commas;

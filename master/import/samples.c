@@ -31,7 +31,7 @@ coverage samples_coverage(const samples *samples, double time) {
     /* An offset or a Froude scale leaves a row's time a rounding away from what a person would type. */
     const double slack = 1e-9 + 4 * DBL_EPSILON * fabs(time);
     const double lead = samples->count > 1 && !samples->gap_after[0] ? step_after(samples, 0) : 0;
-    if (time < samples_start(samples) - lead - slack || samples->live.head == DATA_NOT_YET)
+    if (time < samples_start(samples) - lead - slack || samples_are_blank(samples))
         return DATA_NOT_YET;
     if (samples->live.is_on && time >= samples_end(samples) - slack)
         return samples->live.head;

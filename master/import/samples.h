@@ -13,7 +13,8 @@ typedef struct samples {
     double *values;  /* row after row; the first value of a row is its time */
     bool *gap_after; /* for each row */
 
-    /* Zeroes, except for a live motion's rows (feed/window.h), which change between frames. */
+    /* Zeroes, except for a live motion's rows (feed/window.h), which change between frames,
+     * and for the `head` of a column that has no data in any row. */
     struct {
         bool is_on;
         coverage head;  /* DATA_NOT_YET while it is empty, and DATA_ENDED while it is stale */
@@ -43,6 +44,11 @@ static inline double samples_start(const samples *samples) {
 
 static inline double samples_end(const samples *samples) {
     return samples_time(samples, samples->count - 1);
+}
+
+/* Whether its one row only stands in for data. */
+static inline bool samples_are_blank(const samples *samples) {
+    return samples->live.head == DATA_NOT_YET;
 }
 
 bracket samples_bracket(const samples *samples, double time);

@@ -76,8 +76,9 @@ static bool place_on_earth(const track_plan *plan, size_t row, geodesy **geodesy
 }
 
 static bool convert_row(const track_plan *plan, size_t row, geodesy **geodesy, double *to, error *error) {
-    pose pose = pose_of_row(plan, row);
-    if (plan->slots[ROLE_LATITUDE] && !place_on_earth(plan, row, geodesy, &pose, error))
+    const bool is_blank = samples_are_blank(&plan->extract.samples);
+    pose pose = is_blank ? (struct pose){.rotation = DQUAT_IDENTITY} : pose_of_row(plan, row);
+    if (!is_blank && plan->slots[ROLE_LATITUDE] && !place_on_earth(plan, row, geodesy, &pose, error))
         return false;
     if (plan->slots[ROLE_HEADING] && track_plan_value(plan, row, ROLE_HEADING) > radians(361))
         return fail_at_row(error, plan->recording, plan->extract.origins[row],
@@ -112,13 +113,13 @@ static track *convert(track_plan *plan, error *error) {
     const size_t count = rows->count, *slots = plan->slots;
     widen(rows);
     track *track = allocate(1, sizeof *track);
-    *track = (struct track){.samples = {count, TRACK_WIDTH, rows->values, .gap_after = rows->gap_after},
-                            .has_position =
-                                slots[ROLE_X] || slots[ROLE_Y] || slots[ROLE_Z] || slots[ROLE_LATITUDE],
-                            .has_rotation = plan->order || slots[ROLE_QW],
-                            .has_dates = plan->extract.has_dates,
-                            .is_geographic = motion_is_geographic(plan->keys),
-                            .has_heading = slots[ROLE_HEADING]};
+    *track = (struct track){
+        .samples = {count, TRACK_WIDTH, rows->values, .gap_after = rows->gap_after, .live = rows->live},
+        .has_position = slots[ROLE_X] || slots[ROLE_Y] || slots[ROLE_Z] || slots[ROLE_LATITUDE],
+        .has_rotation = plan->order || slots[ROLE_QW],
+        .has_dates = plan->extract.has_dates,
+        .is_geographic = motion_is_geographic(plan->keys),
+        .has_heading = slots[ROLE_HEADING]};
 
     geodesy *geodesy = NULL;
     size_t row = 0;

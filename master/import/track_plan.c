@@ -110,6 +110,8 @@ bool track_plan_make(track_plan *plan, const recording *recording, error *error)
 }
 
 bool track_plan_check(track_plan *plan, error *error) {
+    if (samples_are_blank(&plan->extract.samples))
+        return true;
     if (plan->slots[ROLE_QW])
         return check_quaternion(plan, error);
     const size_t *slots = plan->slots;

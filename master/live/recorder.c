@@ -74,7 +74,7 @@ static void write_pending(recorder *recorder, reel *reel) {
 }
 
 /* The replay reads the rows as the feed did: in any order, on their own times, with no value taken for a
- * marker, and with a gap only where the sender fell silent. */
+ * marker, with no column insisted on, and with a gap only where the sender fell silent. */
 static void edit_motion(rewrite *rewrite, const reel *reel) {
     const show_motion *keys = feed_keys(reel->feed);
     const config_place *place = &keys->place;
@@ -89,6 +89,7 @@ static void edit_motion(rewrite *rewrite, const reel *reel) {
         rewrite_set(rewrite, place, *key, NULL);
     rewrite_set(rewrite, place, "file", reel->name);
     rewrite_set(rewrite, place, "overlap", "sort");
+    rewrite_set(rewrite, place, "may_be_empty", "true");
     if (reel->adds_time)
         rewrite_set(rewrite, place, "time", CLERK_TIME_TITLE);
     if (!key_given(keys, gap_s) && reel->gap_s > 0)

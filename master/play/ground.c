@@ -26,21 +26,54 @@ static model_image make_soil(void) {
     return image;
 }
 
-static bool compile_terrain(ground *ground, bundle *compiled, intake *intake, error *error) {
-    const show_ground *keys = ground->keys;
+typedef struct terrain_order {
+    const show_ground *keys;
+    intake *intake;
+} terrain_order;
+
+static phrase account_of(const terrain *terrain, const show_ground *keys) {
+    return keys->heights
+               ? phrase_of("%d × %d heights over %g × %g m, from z %.4g to %.4g m, in a plane at %.3f m",
+                           terrain->columns, terrain->rows, keys->size_m[0], keys->size_m[1], terrain->low,
+                           terrain->high, round(terrain->level * 1000) / 1000 + 0.0)
+               : phrase_of("a plane at z %g m", terrain->level);
+}
+
+static bool read_terrain(const model_recipe *recipe, model_file *file, error *error) {
+    const terrain_order *order = recipe->user;
+    const show_ground *keys = order->keys;
+    model_file_init(file);
+    const char *const paths[] = {keys->texture, keys->heights, keys->photo};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (paths[i]) {
+            const model_source source = model_source_read(paths[i], NULL, &(struct error){0});
+            g_array_append_val(file->sources, source);
+        }
     terrain terrain;
     const bool done =
-        terrain_read(&terrain, keys, keys->texture ? (model_image){0} : make_soil(), intake, error);
-    if (done)
-        *compiled = mesh_compile(&terrain.model);
-    model_clear(&terrain.model);
-    ground->account =
-        keys->heights
-            ? phrase_of("%d × %d heights over %g × %g m, from z %.4g to %.4g m, in a plane at %.3f m",
-                        terrain.columns, terrain.rows, keys->size_m[0], keys->size_m[1], terrain.low,
-                        terrain.high, round(terrain.level * 1000) / 1000 + 0.0)
-            : phrase_of("a plane at z %g m", terrain.level);
+        terrain_read(&terrain, keys, keys->texture ? (model_image){0} : make_soil(), order->intake, error);
+    file->model = terrain.model;
+    *(phrase *)recipe->facts = account_of(&terrain, keys);
     return done;
+}
+
+/* The settings hold every key that terrain_read() uses. */
+static bool compile_terrain(ground *ground, bundle *compiled, intake *intake, error *error) {
+    const show_ground *keys = ground->keys;
+    g_autofree char *settings = g_strdup_printf(
+        "%a %d %a %d %d %d %d %d %a %a %a %a %a\n%s\n%s\n%s", keys->level, key_given(keys, level),
+        keys->tile_m, keys->colour.r, keys->colour.g, keys->colour.b, keys->colour.a, key_given(keys, colour),
+        keys->size_m[0], keys->size_m[1], keys->range_m[0], keys->range_m[1], keys->position.z,
+        keys->texture ? keys->texture : "", keys->heights ? keys->heights : "",
+        keys->photo ? keys->photo : "");
+    const model_recipe recipe = {"ground",
+                                 settings,
+                                 strlen(settings),
+                                 &ground->account,
+                                 sizeof ground->account,
+                                 read_terrain,
+                                 &(terrain_order){keys, intake}};
+    return model_cache_make(&recipe, compiled, intake, error);
 }
 
 static bool compile_model(ground *ground, bundle *compiled, intake *intake, error *error) {

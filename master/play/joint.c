@@ -10,11 +10,21 @@ phrase joint_amount(const joint *joint, double value) {
                                                 : phrase_of("%.5g°", degrees(value) + 0.0);
 }
 
+/* The joint whose column moves this one, or else the last that it mimics. */
+static const joint *driver_of(const joint *joint) {
+    return !joint->series && joint->leader ? driver_of(joint->leader) : joint;
+}
+
+static double value_in_row(const joint *joint, size_t row) {
+    return joint->series ? series_value(joint->series, row)
+                         : joint->link->multiplier * value_in_row(joint->leader, row) + joint->link->offset;
+}
+
 /* Of rows that hold data, the first that is past a limit; or one after the last. */
 static size_t first_stray(const joint *joint, series_rows rows) {
-    const series *series = joint->series;
+    const series *series = driver_of(joint)->series;
     for (; rows.first <= rows.last; rows.first++) {
-        const double value = series_value(series, rows.first);
+        const double value = value_in_row(joint, rows.first);
         if ((value < joint->link->low - SLACK || value > joint->link->high + SLACK) &&
             series_coverage(series, samples_time(&series->samples, rows.first)) == DATA_PRESENT)
             break;
@@ -27,8 +37,8 @@ static phrase stray_text(const joint *joint, size_t row) {
     return phrase_of(
         "the joint %s of %s is at %s at %.6g s, past its limits of %s to %s; it is drawn as sent",
         quoted(link->joint).text, quoted(joint->body_name).text,
-        joint_amount(joint, series_value(joint->series, row)).text,
-        samples_time(&joint->series->samples, row), joint_amount(joint, link->low).text,
+        joint_amount(joint, value_in_row(joint, row)).text,
+        samples_time(&driver_of(joint)->series->samples, row), joint_amount(joint, link->low).text,
         joint_amount(joint, link->high).text);
 }
 
@@ -36,14 +46,18 @@ bool joint_feed(joint *joint, const show_joint *keys, const recording *recording
     const quantity quantity = joint->link->kind == JOINT_PRISMATIC ? QUANTITY_LENGTH : QUANTITY_ANGLE;
     joint->keys = keys;
     joint->series = series_read_as(recording, &keys->column, quantity, error);
-    if (!joint->series)
-        return false;
-    const size_t count = joint->series->samples.count,
+    return joint->series;
+}
+
+void joint_check(joint *joint, intake *intake) {
+    const struct joint *driver = driver_of(joint);
+    if (!driver->series)
+        return;
+    const size_t count = driver->series->samples.count,
                  stray = first_stray(joint, (series_rows){0, count - 1});
     joint->was_reported = stray < count;
     if (joint->was_reported)
-        warn_at_key(recording_intake(recording), keys, column, "%s", stray_text(joint, stray).text);
-    return true;
+        warn_at_key(intake, driver->keys, column, "%s", stray_text(joint, stray).text);
 }
 
 double joint_value(const joint *joint, double show_time) {
@@ -64,15 +78,16 @@ pose joint_pose(const joint *joint, double show_time) {
 }
 
 void joint_watch(joint *joint, double from, double to) {
-    if (!joint->series || joint->was_reported)
+    const struct joint *driver = driver_of(joint);
+    if (!driver->series || joint->was_reported)
         return;
-    const series_rows rows = series_between(joint->series, from, to);
+    const series_rows rows = series_between(driver->series, from, to);
     const size_t stray = first_stray(joint, rows);
     if (stray > rows.last)
         return;
     const int64_t now_us = g_get_monotonic_time();
     if (!joint->strayed_us || now_us - joint->strayed_us > QUIET_US)
-        log_line("%s:%d: warning: %s", joint->keys->place.file, joint->keys->place.line,
+        log_line("%s:%d: warning: %s", driver->keys->place.file, driver->keys->place.line,
                  stray_text(joint, stray).text);
     joint->strayed_us = now_us;
 }

@@ -16,8 +16,11 @@ typedef struct joint {
     int64_t strayed_us; /* by the monotonic clock; 0 if never */
 } joint;
 
-/* Reads its column, and warns if a row passes a limit. */
+/* Reads its column. */
 bool joint_feed(joint *joint, const show_joint *keys, const recording *recording, error *error);
+
+/* Once every joint is fed: warns if a row, its own or of a joint that it mimics, takes it past a limit. */
+void joint_check(joint *joint, intake *intake);
 
 /* Radians or metres. A continuous joint takes the shorter way between rows. */
 double joint_value(const joint *joint, double show_time);

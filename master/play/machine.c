@@ -162,6 +162,8 @@ static bool feed_joints(const body *body, intake *intake, error *error) {
         if (!joint_feed(&machine->joints[index], keys, body->recording, error))
             return false;
     }
+    for (size_t i = 0; i < machine->link_count; i++)
+        joint_check(&machine->joints[i], intake);
     doubt_degrees(body, intake);
     return true;
 }

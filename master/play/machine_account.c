@@ -16,16 +16,15 @@ static void add_joint(GString *text, const machine *machine, const joint *joint)
     if (joint->series) {
         g_string_append_printf(text, "; from %s", quoted(joint->series->name).text);
         if (joint->series->low != 0 || joint->series->high != 0)
-            g_string_append_printf(text, ", %s to %s%s", joint_amount(joint, joint->series->low).text,
-                                   joint_amount(joint, joint->series->high).text,
-                                   joint->was_reported ? ", PAST ITS LIMITS" : "");
+            g_string_append_printf(text, ", %s to %s", joint_amount(joint, joint->series->low).text,
+                                   joint_amount(joint, joint->series->high).text);
     } else if (joint->leader) {
         g_string_append_printf(text, "; mimics %s × %g + %s", quoted(joint->leader->link->joint).text,
                                link->multiplier, joint_amount(joint, link->offset).text);
     } else if (link->kind != JOINT_FIXED) {
         g_string_append(text, "; no column, so it stays at 0");
     }
-    g_string_append_c(text, '\n');
+    g_string_append(text, joint->was_reported ? ", PAST ITS LIMITS\n" : "\n");
 }
 
 char *machine_account(const body *body) {

@@ -180,13 +180,22 @@ static bool learn(clerk *clerk, message *message, error *error) {
     return true;
 }
 
+/* A row of plain numbers is clear at whichever separator gives it the right width, unless commas are decimal.
+ */
+static const row *text_row(const clerk *clerk, message *message) {
+    const size_t width = clerk->headings->len;
+    const bool is_plain = message->words == width && message->numbers == width && !clerk->keys->decimal;
+    const row *own = is_plain ? message_row(message, message->own_separator) : NULL;
+    return own && own->filled == width ? own : message_row(message, clerk->separator);
+}
+
 static cell cell_at(const clerk *clerk, message *message, size_t column, numeral *room) {
     if (message->kind == MESSAGE_JSON)
         return message_member(message, heading_at(clerk, column)->title, column, room);
     if (message->kind == MESSAGE_PACKED)
         return message_field(message, &g_array_index(clerk->fields, packed_field, column),
                              clerk->keys->byte_order, room);
-    const row *row = message_row(message, clerk->separator);
+    const row *row = text_row(clerk, message);
     return row ? row_cell(row, column) : (cell){"", 0};
 }
 
@@ -201,7 +210,7 @@ static bool is_mine(const clerk *clerk, message *message) {
 }
 
 static bool check_width(const clerk *clerk, message *message, error *error) {
-    const row *row = message_row(message, clerk->separator);
+    const row *row = text_row(clerk, message);
     const size_t most = clerk->headings->len;
     if (!row)
         return fail(error, "it is past the limit of %d columns", TABLE_COLUMN_LIMIT);

@@ -54,6 +54,10 @@ static bool flatten(message *message, json_t *value, char *path, int length) {
 static void count_words(message *message) {
     const char *at = message->bytes.text, *end = at + message->bytes.length;
     message->words = message->numbers = 0;
+    const char *mark = at;
+    while (mark < end && *mark != ',' && *mark != ';' && *mark != '|')
+        mark++;
+    message->own_separator = (char)(mark < end ? *mark : ' ');
     const char first = at[strspn(at, " \t")];
     if (first && strchr("#%!/", first))
         return;

@@ -16,6 +16,7 @@ typedef struct message {
     GString *preamble; /* the lines of text above the source's first row, which its owner keeps up */
     /* Of text: its words, at any separator, and those of them that are numbers. A comment has none. */
     size_t words, numbers;
+    char own_separator; /* its first comma, semicolon or bar, or else a space */
 
     struct json_t *object;
     GArray *members;

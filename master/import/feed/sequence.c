@@ -201,7 +201,10 @@ static bool looks_restarted(const sequence *sequence, double usual_s) {
     const bool goes_on = waiting_at(sequence, count - 1).arrived_s - began_s > 0.6 * PATIENCE_S;
     if (usual_s > PATIENCE_S / SEVERAL) {
         const bool is_new = sequence->strangers + sequence->contradictions > 0;
-        return (starts_over && seen->count > SEVERAL) || (is_new && (is_far || goes_on)) || count >= SEVERAL;
+        /* A network delays and repeats rows, but does not put other values in the place of the next one. */
+        const bool rewrites = sequence->contradictions && began_s > sequence->accepted_s + 0.75 * usual_s;
+        return (starts_over && seen->count > SEVERAL) || (is_new && (is_far || goes_on)) || rewrites ||
+               count >= SEVERAL;
     }
     const bool follows_silence = began_s > sequence->accepted_s + PATIENCE_S;
     if (!starts_over)

@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
 
+#include "master/play/state.h"
 #include "tests/master/live/desk.h"
 
 #define PLACED "delay: 0, time: 1, position: [2, 3, 4]"
@@ -164,4 +165,33 @@ Test(live_forms, doubtful_or_unsafe_keys_are_refused_when_the_show_loads) {
         assert_contains(message, "show.yaml:2: ");
         assert_contains(message, cases[i][1]);
     }
+}
+
+Test(live_forms, each_row_of_numbers_may_have_its_own_separator) {
+    static const char *const rows[] = {"0 0 1 2",     "1,10,1,2", "2, 20, 1, 2",
+                                       "3\t30\t1\t2", "4;40;1;2", "5  50 1 2"};
+    desk *desk = desk_open_ship(PLACED, "");
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        desk_say(desk, "%s", rows[i]);
+        desk_wait(desk, 0.01);
+        assert_point(desk_place(desk, 0), 10.0 * (double)i, 1, 2, 0);
+    }
+    desk_say(desk, "6;60,5;1");
+    cr_assert(desk->inbox.malformed == 1 && desk_state(desk).rows == 6);
+}
+
+Test(live_forms, a_recording_opens_though_some_columns_never_had_a_value) {
+    desk *desk =
+        desk_open("bodies:\n"
+                  "  - {name: a, model: hull.obj, up: z, state: {column: stop, looks: {0: ~}},\n"
+                  "     motion: {listen: 9000, position: [x, ~, ~]}}\n"
+                  "  - {name: b, model: hull.obj, up: z, state: {column: x, looks: {0: ~, 10: ~}},\n"
+                  "     motion: {listen: 9000, position: [x, ~, ~], quaternion: [qw, qx, qy, qz]}}\n");
+    desk_say(desk, "{\"t\": 1, \"x\": 0}"), desk_say(desk, "{\"t\": 2, \"x\": 10}");
+    const script *replay = desk_replay(desk, "show.yaml");
+    const body *a = replay->cast.bodies, *b = a + 1;
+    cr_assert(moved(a, 1.5, 0, 0, 0).x == 5 && !state_look(a->state, 1, 0));
+    cr_assert(body_coverage(b, 1) == DATA_NOT_YET && state_look(b->state, 2, 0)->value == 10);
+    assert_point(moved(b, 1, 1, 2, 3), 1, 2, 3, 0);
+    assert_contains(warnings_of(replay), "no row has a value for 'stop'");
 }

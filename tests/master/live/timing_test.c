@@ -94,6 +94,16 @@ Test(live_timing, a_sender_of_one_row_a_second_is_not_stale_between_them) {
     cr_assert(desk_state(desk).runs == 2 && desk->show_time == 0);
 }
 
+Test(live_timing, a_slow_sender_that_rewrites_a_recent_row_has_restarted) {
+    desk *desk = desk_open_ship(ALONG_X, "");
+    send_run(desk, 0, 6, 1, 1);
+    send_at(desk, 3), desk_wait(desk, 0.4), send_run(desk, 6, 3, 1, 1);
+    cr_assert_eq(desk_state(desk).runs, 1, "a row that is only repeated");
+    desk_say(desk, "6,-1");
+    desk_wait(desk, 0.3);
+    cr_assert(desk_state(desk).runs == 2 && desk->show_time == 6 && desk_place(desk, 0).x == -1);
+}
+
 Test(live_timing, rows_with_no_time_are_timed_as_they_come) {
     desk *desk = desk_open_ship("position: [1, 2, ~], delay: 0", "");
     for (int i = 0; i < 5; i++, desk_wait(desk, 0.25))

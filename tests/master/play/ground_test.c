@@ -77,3 +77,18 @@ Test(ground, shadows_come_with_it_and_follow_the_mover_by_whole_texels) {
         cr_assert_float_eq(remainder(centre.z * cos(M_PI / 6) - centre.x / 2, 0.1), 0, 1e-4);
     }
 }
+
+static const char *checked_ground(const char *keys) {
+    scratch_write("show.yaml", "ground: {heights: map.png, size: [20, 10], %s}", keys);
+    return cyclorama("check", "show.yaml").out;
+}
+
+Test(ground, a_cached_height_map_gives_way_to_a_changed_image_or_key) {
+    write_png("map.png", PNG_FORMAT_GRAY, 2, 2, (uint8_t[]){0, 0, 0, 255});
+    assert_contains(checked_ground("range: [-1, 3]"), "from z -1 to 3 m");
+    cr_assert(g_file_test(scratch_path("cache/cyclorama/models"), G_FILE_TEST_IS_DIR));
+    assert_contains(checked_ground("range: [-1, 3]"), "from z -1 to 3 m");
+    assert_contains(checked_ground("range: [-1, 5]"), "from z -1 to 5 m");
+    write_png("map.png", PNG_FORMAT_GRAY, 2, 2, (uint8_t[]){0, 0, 0, 0});
+    assert_contains(checked_ground("range: [-1, 3]"), "from z -1 to -1 m");
+}

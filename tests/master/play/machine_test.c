@@ -154,3 +154,15 @@ Test(machine, two_machines_share_the_model_of_a_mesh_file) {
     cr_assert(count == 4 && drawn[0].model == drawn[2].model && drawn[1].model == drawn[3].model);
     cr_assert_neq(drawn[0].model, drawn[1].model);
 }
+
+Test(machine, a_mimic_past_its_own_limit_is_reported) {
+    scratch_write("arm.urdf", ROBOT(CUBE("base") LINK("boom", "") LINK("ram", "")
+                                        JOINT("boom", "continuous", "base", "boom", "")
+                                            JOINT("ram", "prismatic", "base", "ram",
+                                                  "<limit lower=\"0\" upper=\"1\"/><mimic joint=\"boom\" "
+                                                  "multiplier=\"2\" offset=\"0.5\"/>")));
+    scratch_write("arm.csv", "t,a,b\n0,0,0\n1,10,90\n");
+    cr_assert_null(strstr(warnings_of(show_loaded(DIGGER("boom: a", ""))), "limits"));
+    assert_contains(warnings_of(show_loaded(DIGGER("boom: b", ""))),
+                    "'ram' of 'digger' is at 3.6416 m at 1 s");
+}
