@@ -8,8 +8,9 @@
 #define PATIENCE_S 0.25
 #define WAITING_ROW_LIMIT 8192
 #define WAITING_SIZE_LIMIT ((size_t)4 << 20)
-#define CONTRADICTIONS 3 /* rows that give other values for a time: more than a network does */
-#define RISING_ROWS 64   /* that fill holes, one after another in order: likewise */
+#define CONTRADICTIONS 3       /* rows that give other values for a time: more than a network does */
+#define RISING_ROWS 64         /* that fill holes, one after another in order: likewise */
+#define MANY_CONTRADICTIONS 16 /* even if the rows then skip ahead */
 #define SEVERAL ((size_t)3)
 #define FAR_STEPS 8
 #define FAR_S 1
@@ -138,7 +139,7 @@ static bool restart(sequence *sequence, double now_s) {
 /* One corrupt time far ahead would make every true one after it look like a restart. */
 static bool leaps(const sequence *sequence, double time) {
     const samples *seen = &sequence->seen;
-    return seen->count > FAR_STEPS && time - window_newest(seen) > FAR_S + LEAP_STEPS * mean_step(seen);
+    return seen->count > 1 && time - window_newest(seen) > FAR_S + LEAP_STEPS * mean_step(seen);
 }
 
 static bool leap_waits(const sequence *sequence) {
@@ -165,6 +166,17 @@ static bool is_another_run(const sequence *sequence) {
     return sequence->contradictions >= CONTRADICTIONS || sequence->rising >= RISING_ROWS;
 }
 
+/* A new run works its way up to where the old one ended. After a few stray rows, the old one just goes on. */
+static bool overtakes(const sequence *sequence, double time) {
+    if (!is_another_run(sequence))
+        return false;
+    const size_t count = sequence->waiting->len;
+    const double last = waiting_at(sequence, count - 1).time;
+    const double step = (last - earliest_waiting(sequence)) / (double)MAX(count - 1, 1);
+    return sequence->contradictions >= MANY_CONTRADICTIONS || sequence->rising >= RISING_ROWS ||
+           time - last < 1.5 * step;
+}
+
 void sequence_offer(sequence *sequence, const timed_row *row) {
     const samples *seen = &sequence->seen;
     if (leap_waits(sequence) && leaps(sequence, row->time))
@@ -182,7 +194,7 @@ void sequence_offer(sequence *sequence, const timed_row *row) {
     const double *known = window_find(seen, row->time);
     if (known && sequence->waiting->len && known[1] != hash_of(row->line))
         sequence->contradictions++;
-    if (!is_another_run(sequence) || !restart(sequence, row->arrived_s))
+    if (!overtakes(sequence, row->time) || !restart(sequence, row->arrived_s))
         release(sequence);
     if (leaps(sequence, row->time))
         hold(sequence, row);
@@ -194,11 +206,17 @@ void sequence_offer(sequence *sequence, const timed_row *row) {
  * that goes back to a checkpoint, and a slow sender cannot give as much in the time. */
 static bool looks_restarted(const sequence *sequence, double usual_s) {
     const samples *seen = &sequence->seen;
-    const size_t count = sequence->waiting->len;
     const double earliest = earliest_waiting(sequence), began_s = waiting_at(sequence, 0).arrived_s;
+    /* A new run would start with its earliest row, so those before that prove nothing. */
+    size_t first = 0;
+    while (waiting_at(sequence, first).time > earliest)
+        first++;
+    const size_t count = sequence->waiting->len - first;
     const bool is_far = window_newest(seen) - earliest > fmax(FAR_S, FAR_STEPS * mean_step(seen));
     const bool starts_over = earliest <= sequence->first_time;
-    const bool goes_on = waiting_at(sequence, count - 1).arrived_s - began_s > 0.6 * PATIENCE_S;
+    const bool goes_on =
+        waiting_at(sequence, first + count - 1).arrived_s - waiting_at(sequence, first).arrived_s >
+        0.6 * PATIENCE_S;
     if (usual_s > PATIENCE_S / SEVERAL) {
         const bool is_new = sequence->strangers + sequence->contradictions > 0;
         /* A network delays and repeats rows, but does not put other values in the place of the next one. */

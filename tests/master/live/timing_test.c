@@ -152,6 +152,30 @@ Test(live_timing, stray_old_rows_and_one_wild_time_start_no_run) {
     cr_assert_eq(desk_replay(desk, "show.yaml")->cast.end, 2.01);
 }
 
+Test(live_timing, a_wild_time_among_the_first_rows_is_dropped) {
+    desk *desk = desk_open_ship(ALONG_X, "");
+    send_run(desk, 0, 3, 0.01, 0.01), send_at(desk, 1e6), send_run(desk, 0.03, 50, 0.01, 0.01);
+    cr_assert(desk_state(desk).runs == 1 && desk_state(desk).counts.wild == 1);
+}
+
+Test(live_timing, a_few_old_rows_with_other_values_do_no_harm_if_the_run_goes_on) {
+    desk *desk = desk_open_ship(ALONG_X, "");
+    send_run(desk, 0, 20, 0.125, 0.01);
+    for (int i = 10; i < 15; i++)
+        desk_say(desk, "%g,-1", i * 0.125);
+    send_run(desk, 2.5, 20, 0.125, 0.01);
+    cr_assert_eq(desk_state(desk).runs, 1);
+    cr_assert_eq(moved(desk_replay(desk, "show.yaml")->cast.bodies, 1.5, 0, 0, 0).x, 15);
+}
+
+Test(live_timing, late_rows_that_end_with_a_copy_of_the_first_start_no_run) {
+    desk *desk = desk_open_ship(ALONG_X, "");
+    send_run(desk, 0, 100, 0.02, 0.02);
+    send_run(desk, 1.01, 4, 0.02, 0.05), send_run(desk, 0, 2, 0.1, 0.05);
+    desk_wait(desk, 1);
+    cr_assert(desk_state(desk).runs == 1 && desk_state(desk).counts.late == 4);
+}
+
 Test(live_timing, a_long_run_keeps_a_window_and_records_all) {
     desk *desk = desk_open_ship(ALONG_X, "");
     send_run(desk, 0, 10000, 0.001, 0.001);
