@@ -66,6 +66,8 @@ static bool read_once(port *port) {
         inbox_deliver(inbox, delivery.bytes, delivery.is_packed, delivery.arrived_s);
     else if (event == SOURCE_TOO_LONG)
         inbox_refuse(inbox, phrase_of("It is past the limit of %zu bytes", TABLE_LINE_LIMIT).text);
+    else if (event == SOURCE_UNFINISHED)
+        inbox_refuse(inbox, "The last row has no line break, so it may be cut short; end each row with one");
     else if (event == SOURCE_REPLACED)
         inbox_rewind(inbox);
     else if (event == SOURCE_STRANGER && !port->strangers++)

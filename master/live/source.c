@@ -191,8 +191,11 @@ static source_event read_stream(source *source) {
     added[MAX(size, 0)] = '\0';
     if (size <= 0 && (is_file || (size < 0 && (errno == EAGAIN || errno == EINTR))))
         return SOURCE_IDLE;
+    if (size <= 0 && source->end) {
+        source->end = 0;
+        return SOURCE_UNFINISHED;
+    }
     if (size <= 0) {
-        /* A last row with no line break may have been cut short inside a number, and is left out. */
         hang_up(source);
         return SOURCE_ENDED;
     }

@@ -13,13 +13,14 @@ void source_close(source *source);
 void source_adopt(source *source, const show_motion *keys);
 
 typedef enum source_event {
-    SOURCE_IDLE,     /* nothing has come */
-    SOURCE_BUSY,     /* no whole message yet; ask again */
-    SOURCE_MESSAGE,  /* in `bytes` */
-    SOURCE_STRANGER, /* a datagram from a sender that is not allowed, whose address is in `bytes` */
-    SOURCE_TOO_LONG, /* a line past TABLE_LINE_LIMIT */
-    SOURCE_REPLACED, /* the file was emptied or replaced, and is read from its start */
-    SOURCE_ENDED,    /* standard input has closed. Told once */
+    SOURCE_IDLE,       /* nothing has come */
+    SOURCE_BUSY,       /* no whole message yet; ask again */
+    SOURCE_MESSAGE,    /* in `bytes` */
+    SOURCE_STRANGER,   /* a datagram from a sender that is not allowed, whose address is in `bytes` */
+    SOURCE_TOO_LONG,   /* a line past TABLE_LINE_LIMIT */
+    SOURCE_UNFINISHED, /* a last line with no line break, which may have been cut inside a number */
+    SOURCE_REPLACED,   /* the file was emptied or replaced, and is read from its start */
+    SOURCE_ENDED,      /* standard input has closed. Told once */
 } source_event;
 
 /* The bytes last until the next call, and a zero byte follows them somewhere. */

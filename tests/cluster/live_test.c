@@ -108,7 +108,7 @@ Test(live, rows_come_from_standard_input) {
         WORDS("sh", "-c", "cat rows.txt | \"$0\" run show.yaml --record kept --listen $1 --duration 0.2",
               built("bin/cyclorama"), cluster_address()));
     cr_assert_eq(process_wait(master), 0, "%s", process_log(master));
-    assert_contains(process_out(master), "0 malformed");
+    assert_contains(process_out(master), "1 malformed");
     assert_pose("kept/show.yaml", "0.5,2", "\n0.5,1,0,0,1,0,0,0\n2,2,0,0,");
 }
 
