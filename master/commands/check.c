@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "master/commands/command.h"
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 #include "master/play/audit.h"
 #include "master/play/fleet.h"
 #include "master/play/machine.h"

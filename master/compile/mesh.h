@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/bundle.h"
-#include "master/import/model.h"
+#include "master/import/model/model.h"
 
 /* Raise this whenever the same model would compile to other bytes, so that caches are not reused. */
 #define MESH_COMPILER_VERSION 2

@@ -1,7 +1,7 @@
 /* Shading normals for meshes as solvers and CAD programs write them: often with none, and wound any way. */
 #pragma once
 
-#include "master/import/model.h"
+#include "master/import/model/model.h"
 
 /* One normal for each index of the mesh, on the side that its triangle's winding faces. The file's own are
  * kept; the rest are smooth across gentle bends and sharp at creases. The caller frees the result. */

@@ -1,6 +1,6 @@
 #include "master/play/audit.h"
 
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 #include "master/play/framing.h"
 
 /* A towing-tank model is longer than the first, and any ship shorter than the second. */

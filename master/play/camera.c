@@ -1,7 +1,7 @@
 #include "master/play/camera.h"
 
 #include "common/memory.h"
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 #include "master/play/framing.h"
 
 #define STILL_ORBIT_S 60

@@ -3,7 +3,7 @@
 #include "common/memory.h"
 #include "master/compile/model_cache.h"
 #include "master/import/feed/feed.h"
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 #include "master/play/fleet.h"
 #include "master/play/machine.h"
 #include "master/play/state.h"

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "master/compile/pack.h"
-#include "master/import/model_file.h"
-#include "master/import/track.h"
+#include "master/import/model/model_file.h"
+#include "master/import/motion/track.h"
 
 typedef struct body {
     const show_body *keys;

@@ -2,7 +2,7 @@
 
 #include "common/memory.h"
 #include "master/config/words.h"
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 #include "master/play/curve.h"
 
 enum { CURVES = 6 }; /* x, y, z, roll, pitch and yaw */

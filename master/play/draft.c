@@ -2,7 +2,7 @@
 
 #include "common/memory.h"
 #include "master/config/file.h"
-#include "master/import/run_files.h"
+#include "master/import/motion/run_files.h"
 #include "master/play/exercise_draft.h"
 #include "master/play/script.h"
 

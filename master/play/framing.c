@@ -1,6 +1,6 @@
 #include "master/play/framing.h"
 
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 #include "master/play/fleet.h"
 
 #define MARGIN 1.2           /* the subject is fitted as if it were this much larger */

@@ -4,7 +4,7 @@
 #include "master/compile/mesh.h"
 #include "master/compile/model_cache.h"
 #include "master/compile/noise.h"
-#include "master/import/terrain.h"
+#include "master/import/model/terrain.h"
 #include "master/play/machine.h"
 
 #define SOIL_TEXELS 512

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "master/config/words.h"
-#include "master/import/linkage.h"
-#include "master/import/series.h"
+#include "master/import/model/linkage.h"
+#include "master/import/motion/series.h"
 
 typedef struct joint {
     const linkage_link *link;

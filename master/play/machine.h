@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "master/import/linkage.h"
+#include "master/import/model/linkage.h"
 #include "master/play/cast.h"
 #include "master/play/joint.h"
 

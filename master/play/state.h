@@ -2,7 +2,7 @@
  * never skips a short one, and never passes off an old one as current. */
 #pragma once
 
-#include "master/import/series.h"
+#include "master/import/motion/series.h"
 #include "master/play/cast.h"
 
 typedef struct state {

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "common/memory.h"
-#include "master/import/mooring.h"
-#include "master/import/series.h"
-#include "master/import/track.h"
+#include "master/import/motion/mooring.h"
+#include "master/import/motion/series.h"
+#include "master/import/motion/track.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

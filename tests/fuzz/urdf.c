@@ -2,7 +2,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "master/import/urdf.h"
+#include "master/import/model/urdf.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

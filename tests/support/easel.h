@@ -4,7 +4,7 @@
 #include "common/frame.h"
 #include "common/scene.h"
 #include "master/compile/pack.h"
-#include "master/import/model.h"
+#include "master/import/model/model.h"
 #include "master/room/rig.h"
 #include "slave/room/painter.h"
 

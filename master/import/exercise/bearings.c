@@ -1,6 +1,6 @@
 #include "master/import/exercise/bearings.h"
 
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 
 #define UNDER_WAY_KN 0.5f /* any slower, and a course is the receiver's noise */
 #define KNOT_M_S (1852.0 / 3600)

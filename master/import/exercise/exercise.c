@@ -2,7 +2,7 @@
 
 #include "common/memory.h"
 #include "master/import/exercise/bearings.h"
-#include "master/import/geodesy.h"
+#include "master/import/motion/geodesy.h"
 
 #define SAMPLE_LIMIT 1001 /* for a median */
 #define AIS_GAP_S 600     /* a ship at anchor reports every 3 minutes */

@@ -4,7 +4,7 @@
 
 #include "common/crowd.h"
 #include "master/import/exercise/reports.h"
-#include "master/import/track.h"
+#include "master/import/motion/track.h"
 
 /* The `look` of a stint here. */
 enum { STINT_ORIENTED, STINT_HEADING_UNKNOWN };

@@ -1,9 +1,9 @@
 /* A table with a row for each object and time, such as an AIS export. */
 #include "common/memory.h"
 #include "master/import/exercise/ais.h"
-#include "master/import/row.h"
-#include "master/import/table.h"
-#include "master/import/units.h"
+#include "master/import/table/row.h"
+#include "master/import/table/table.h"
+#include "master/import/table/units.h"
 
 #define NONE SIZE_MAX
 #define SERIAL_DAY_2000 36526

@@ -1,7 +1,7 @@
 #include "master/import/exercise/reports.h"
 
 #include "master/config/file.h"
-#include "master/import/table.h"
+#include "master/import/table/table.h"
 
 #define SNIFFED_BYTES 65536
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "master/config/exercise.h"
-#include "master/import/cell.h"
 #include "master/import/intake.h"
+#include "master/import/table/cell.h"
 
 #define REPORT_LIMIT 20000000
 #define OBJECT_LIMIT 500000

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "master/config/exercise.h"
-#include "master/import/model.h"
+#include "master/import/model/model.h"
 
 typedef struct shape_facts {
     double length_m; /* when nothing says */

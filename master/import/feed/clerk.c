@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "common/memory.h"
-#include "master/import/recording.h"
+#include "master/import/motion/recording.h"
 
 #define CELL_LIMIT 1000 /* bytes; the rest of a text is left out */
 #define SAMPLE_ROWS 4   /* copies of the first row, so that it outweighs any numbers in the preamble */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "master/config/live.h"
-#include "master/import/row.h"
+#include "master/import/table/row.h"
 
 #define MESSAGE_PREAMBLE_LIMIT ((size_t)256 << 10) /* bytes */
 

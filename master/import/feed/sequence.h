@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#include "master/import/cell.h"
+#include "master/import/table/cell.h"
 
 /* A row as its text, with the sender's time and the monotonic time of its arrival. */
 typedef struct timed_row {

@@ -2,8 +2,8 @@
 
 #include "common/memory.h"
 #include "master/import/feed/window.h"
-#include "master/import/geodesy.h"
-#include "master/import/track_plan.h"
+#include "master/import/motion/geodesy.h"
+#include "master/import/motion/track_plan.h"
 
 typedef struct tap {
     samples *samples;

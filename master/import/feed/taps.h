@@ -3,8 +3,8 @@
 #pragma once
 
 #include "master/import/feed/clerk.h"
-#include "master/import/series.h"
-#include "master/import/track.h"
+#include "master/import/motion/series.h"
+#include "master/import/motion/track.h"
 
 typedef struct taps taps;
 

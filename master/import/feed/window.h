@@ -2,7 +2,7 @@
  * are. Times here are the sender's own. */
 #pragma once
 
-#include "master/import/samples.h"
+#include "master/import/motion/samples.h"
 
 #define WINDOW_ROWS 4096 /* when it is full, the older half goes */
 

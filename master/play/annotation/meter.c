@@ -1,7 +1,7 @@
 #include "master/play/annotation/meter.h"
 
 #include "master/config/words.h"
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 
 #define KNOT_M_S (1852.0 / 3600)
 #define HEEL_GUIDE_DEG 45

@@ -1,7 +1,7 @@
 /* A measurement of a body against show time, for readouts, charts, events and wires. Immutable once made. */
 #pragma once
 
-#include "master/import/series.h"
+#include "master/import/motion/series.h"
 #include "master/play/annotation/studio.h"
 
 /* Heel is positive to starboard, and counts on past 180°. Trim is positive by the bow. Heading is clockwise

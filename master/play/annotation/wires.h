@@ -1,7 +1,7 @@
 /* A show's wires, as their legend needs them. */
 #pragma once
 
-#include "master/import/mooring.h"
+#include "master/import/motion/mooring.h"
 #include "master/play/annotation/meter.h"
 
 /* A point of a body, or with no body of the world. */

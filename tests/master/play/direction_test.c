@@ -1,4 +1,4 @@
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 #include "tests/support/viewing.h"
 
 #define STEADY "t,x\n0,0\n100,1000\n"

@@ -1,6 +1,6 @@
 #include <png.h>
 
-#include "master/import/terrain.h"
+#include "master/import/model/terrain.h"
 #include "tests/support/machines.h"
 
 #define HEIGHTS "heights: map.png, size: [20, 10], range: [-1, 3]"

@@ -1,4 +1,4 @@
-#include "master/import/rotation.h"
+#include "master/import/motion/rotation.h"
 #include "master/play/fleet.h"
 #include "tests/support/shows.h"
 

@@ -1,0 +1,97 @@
+#include "master/import/model/model_format.h"
+
+#include "common/memory.h"
+#include "master/config/file.h"
+#include "master/import/model/ply.h"
+
+#define STL_HEADER_SIZE 84
+#define STL_TRIANGLE_SIZE 50
+
+/* Solvers in Fortran write 1.5D+02, which assimp would read as 1.5. */
+static void mend_exponents(char *text, size_t size) {
+    for (size_t i = 2; i + 2 < size; i++)
+        if ((text[i] | 0x20) == 'd' && (text[i + 1] == '+' || text[i + 1] == '-') &&
+            g_ascii_isdigit(text[i - 1]) && g_ascii_isdigit(text[i + 2]))
+            text[i] = 'e';
+}
+
+/* assimp knows only lower case, and takes a file that stops early for a whole one. */
+static GBytes *prepare_text_stl(GBytes *bytes, error *error) {
+    gsize size;
+    g_autofree char *text = g_bytes_unref_to_data(bytes, &size);
+    for (size_t i = 0; i < size; i++)
+        text[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] | 0x20 : text[i]);
+    mend_exponents(text, size);
+    const size_t tail = MIN(size, 1024);
+    if (memmem(text + size - tail, tail, "endsolid", 8) || memmem(text + size - tail, tail, "end solid", 9))
+        return g_bytes_new_take(g_steal_pointer(&text), size);
+    fail(error, "it does not end with `endsolid`, so it may be cut short");
+    return NULL;
+}
+
+static GBytes *prepare_stl(GBytes *whole, error *error) {
+    g_autoptr(GBytes) bytes = whole;
+    gsize size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    uint32_t count = 0;
+    if (size >= STL_HEADER_SIZE)
+        memcpy(&count, data + STL_HEADER_SIZE - sizeof count, sizeof count);
+    /* assimp knows a binary file only by its exact size, but some programs pad theirs. */
+    const size_t promised = STL_HEADER_SIZE + (size_t)count * STL_TRIANGLE_SIZE;
+    size_t padded = promised;
+    while (padded < size && (data[padded] == '\0' || g_ascii_isspace(data[padded])))
+        padded++;
+    if (padded == size)
+        return g_bytes_new_from_bytes(bytes, 0, promised);
+
+    bytes = file_as_text(bytes);
+    data = g_bytes_get_data(bytes, &size);
+    if (!memchr(data, '\0', MIN(size, 1024)))
+        return prepare_text_stl(g_steal_pointer(&bytes), error);
+    fail(error, "its %zu bytes do not hold the %u triangles that it promises", size, count);
+    return NULL;
+}
+
+static GBytes *prepare_obj(GBytes *bytes, error *error) {
+    (void)error;
+    gsize size;
+    char *text = g_bytes_unref_to_data(file_as_text(bytes), &size);
+    /* assimp passes over an indented line, which would shift the number of every later vertex. */
+    size_t kept = 0;
+    for (size_t start = 0, end; start < size; start = end) {
+        while (start < size && (text[start] == ' ' || text[start] == '\t'))
+            start++;
+        const char *newline = memchr(text + start, '\n', size - start);
+        end = newline ? (size_t)(newline - text) + 1 : size;
+        memmove(text + kept, text + start, end - start);
+        if (end > start && text[kept] == 'v')
+            mend_exponents(text + kept, end - start);
+        kept += end - start;
+    }
+    return g_bytes_new_take(text, kept);
+}
+
+static GBytes *prepare_ply(GBytes *bytes, error *error) {
+    bytes = file_as_text(bytes);
+    if (!ply_check((cell){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)}, error))
+        g_clear_pointer(&bytes, g_bytes_unref);
+    return bytes;
+}
+
+static const model_format formats[] = {
+    {".stl", AXIS_Z, .prepare = prepare_stl},
+    {".obj", MODEL_FROM_FILE, .prepare = prepare_obj, .has_materials = true, .normals_trusted = true},
+    {".gltf", AXIS_Y, .has_materials = true, .colours_linear = true, .normals_trusted = true},
+    {".glb", AXIS_Y, .has_materials = true, .colours_linear = true, .normals_trusted = true},
+    {".dae", MODEL_FROM_FILE, .root_has_axes = true, .has_materials = true, .normals_trusted = true},
+    {".ply", AXIS_Z, .prepare = prepare_ply, .normals_trusted = true},
+};
+
+const model_format *model_format_of(const char *path, error *error) {
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(formats); i++)
+        if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
+            return &formats[i];
+    fail(error, "%s is not named as a model; export a mesh as .stl, .obj, .gltf, .glb, .dae or .ply", path);
+    return NULL;
+}

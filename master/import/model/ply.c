@@ -1,0 +1,138 @@
+#include "master/import/model/ply.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "common/memory.h"
+
+#define HEADER_LIMIT 65536
+
+typedef struct scalar_type {
+    const char *name, *alias;
+    size_t size;
+    bool is_whole;
+} scalar_type;
+
+static const scalar_type types[] = {{"char", "int8", 1, true},      {"uchar", "uint8", 1, true},
+                                    {"short", "int16", 2, true},    {"ushort", "uint16", 2, true},
+                                    {"int", "int32", 4, true},      {"uint", "uint32", 4, true},
+                                    {"float", "float32", 4, false}, {"double", "float64", 8, false}};
+
+typedef struct property {
+    const scalar_type *type, *count_type; /* the second is NULL unless it is a list */
+    bool names_vertices;
+} property;
+
+typedef struct walk {
+    const char *at, *end;
+    bool is_text, is_big_endian;
+    uint64_t vertex_count, element_count;
+    bool has_faces;
+    GArray *properties; /* of the element being declared */
+} walk;
+
+static const scalar_type *find_type(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (g_str_equal(name, types[i].name) || g_str_equal(name, types[i].alias))
+            return &types[i];
+    return NULL;
+}
+
+/* The value matters only for whole numbers, where a negative one comes out too large for any use. */
+static bool take_value(walk *walk, const scalar_type *type, double *value) {
+    if (walk->is_text) {
+        walk->at += strspn(walk->at, " \t");
+        const cell word = {walk->at, strcspn(walk->at, " \t\r\n")};
+        walk->at += word.length;
+        decimal_mark mark;
+        const bool is_number = cell_number(word, MARK_NONE, value, &mark);
+        *value = is_number && *value >= 0 ? *value : INFINITY;
+        return type->is_whole ? is_number && mark == MARK_NONE : cell_looks_numeric(word);
+    }
+    if ((size_t)(walk->end - walk->at) < type->size)
+        return false;
+    *value = 0;
+    for (size_t i = 0; i < type->size; i++)
+        *value = *value * 256 + (uint8_t)walk->at[walk->is_big_endian ? i : type->size - 1 - i];
+    walk->at += type->size;
+    return true;
+}
+
+static bool take_element(walk *walk) {
+    for (guint i = 0; i < walk->properties->len; i++) {
+        const property *property = &g_array_index(walk->properties, struct property, i);
+        double count = 1, value;
+        if (property->count_type && (!take_value(walk, property->count_type, &count) || count > G_MAXINT ||
+                                     (property->names_vertices && count < 1)))
+            return false;
+        for (int item = 0; item < (int)count; item++)
+            if (!take_value(walk, property->type, &value) ||
+                (property->names_vertices && value >= (double)walk->vertex_count))
+                return false;
+    }
+    if (!walk->is_text)
+        return true;
+    walk->at += strspn(walk->at, " \t\r");
+    return walk->at == walk->end || *walk->at++ == '\n';
+}
+
+/* Walks the data of the element whose declaration has just ended. */
+static bool take_elements(walk *walk, error *error) {
+    for (uint64_t i = 0; i < walk->element_count; i++)
+        if (walk->properties->len == 0 || !take_element(walk))
+            return fail(error,
+                        "it is cut short or garbled at item %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT,
+                        i + 1, walk->element_count);
+    g_array_set_size(walk->properties, 0);
+    return true;
+}
+
+static bool declare(walk *walk, char **words, error *error) {
+    const guint count = g_strv_length(words);
+    if (count == 3 && g_str_equal(words[0], "format")) {
+        walk->is_text = g_str_equal(words[1], "ascii");
+        walk->is_big_endian = g_str_equal(words[1], "binary_big_endian");
+        if (walk->is_text || walk->is_big_endian || g_str_equal(words[1], "binary_little_endian"))
+            return true;
+    } else if (count == 3 && g_str_equal(words[0], "element")) {
+        if (!take_elements(walk, error))
+            return false;
+        const bool is_count =
+            g_ascii_string_to_unsigned(words[2], 10, 0, G_MAXINT, &walk->element_count, NULL);
+        walk->vertex_count = g_str_equal(words[1], "vertex") ? walk->element_count : walk->vertex_count;
+        if (is_count && !g_str_equal(words[1], "tristrips"))
+            return true;
+    } else if ((count == 3 || count == 5) && g_str_equal(words[0], "property")) {
+        const property property = {find_type(words[count - 2]), count == 5 ? find_type(words[2]) : NULL,
+                                   g_str_has_prefix(words[count - 1], "vertex_ind")};
+        g_array_append_val(walk->properties, property);
+        walk->has_faces |= property.names_vertices && walk->element_count;
+        if (property.type && (count == 3 || (property.count_type && property.count_type->is_whole)) &&
+            (!property.names_vertices || (count == 5 && property.type->is_whole)))
+            return true;
+    } else if (count == 0 || g_str_equal(words[0], "comment") || g_str_equal(words[0], "obj_info")) {
+        return true;
+    }
+    g_autofree char *line = g_strjoinv(" ", words);
+    return fail(error, "its header has the line %s", quoted(line).text);
+}
+
+bool ply_check(cell bytes, error *error) {
+    const char *last =
+        memmem(bytes.text, MIN(bytes.length, HEADER_LIMIT), "\nend_header", strlen("\nend_header"));
+    const char *data = last ? last + strlen("\nend_header") : "";
+    data += *data == '\r';
+    if (*data != '\n' || g_ascii_strncasecmp(bytes.text, "ply", 3) != 0)
+        return fail(error, "it has no whole PLY header");
+
+    g_autoptr(GArray) properties = g_array_new(false, false, sizeof(property));
+    walk walk = {.at = data + 1, .end = bytes.text + bytes.length, .properties = properties};
+    g_autofree char *header = g_strndup(bytes.text + 3, (size_t)(last - bytes.text) - 3);
+    g_auto(GStrv) lines = g_strsplit(header, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) words = g_regex_split_simple("\\s+", g_strstrip(*line), G_REGEX_RAW, 0);
+        if (!declare(&walk, words, error))
+            return false;
+    }
+    return take_elements(&walk, error) && (walk.has_faces || fail(error, "it has points but no faces"));
+}

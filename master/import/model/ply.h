@@ -1,0 +1,9 @@
+/* assimp's PLY reader hangs, crashes or invents vertices on a damaged file, so the file is walked first. */
+#pragma once
+
+#include "common/error.h"
+#include "master/import/table/cell.h"
+
+/* Fails, with the cause alone, unless the file holds all that its header promises and every face names
+ * vertices that exist. A zero byte follows the bytes. */
+bool ply_check(cell bytes, error *error);
