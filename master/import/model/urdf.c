@@ -249,7 +249,7 @@ static bool read_robot(const urdf *urdf) {
 
 /* Later errors mostly follow from the first. */
 static void keep_first_error(void *context, xmlError *cause) {
-    const urdf *urdf = ((xmlParserCtxt *)context)->_private;
+    const urdf *urdf = context;
     if (cause->level == XML_ERR_FATAL && !*urdf->error->message)
         fail_at(urdf->error, urdf->body->model, cause->line,
                 "the XML is broken (%.*s); mend it, or export it again", (int)strcspn(cause->message, "\n"),
@@ -269,16 +269,15 @@ bool urdf_read(linkage *linkage, const show_body *body, intake *intake, error *e
 
     urdf urdf = {.body = body, .linkage = linkage, .intake = intake, .error = error};
     *error->message = '\0';
-    xmlParserCtxt *parser = xmlNewParserCtxt();
-    parser->_private = &urdf;
-    parser->sax->serror = keep_first_error;
-    xmlDoc *document = xmlCtxtReadMemory(parser, g_bytes_get_data(bytes, NULL), (int)g_bytes_get_size(bytes),
-                                         NULL, NULL, XML_PARSE_NONET | XML_PARSE_BIG_LINES);
+    /* For the whole thread, since libxml2 reports a bad encoding outside any parser. */
+    xmlSetStructuredErrorFunc(&urdf, keep_first_error);
+    xmlDoc *document = xmlReadMemory(g_bytes_get_data(bytes, NULL), (int)g_bytes_get_size(bytes), NULL, NULL,
+                                     XML_PARSE_NONET | XML_PARSE_BIG_LINES);
+    xmlSetStructuredErrorFunc(NULL, NULL);
     urdf.robot = xmlDocGetRootElement(document);
     if (!urdf.robot && !*error->message)
         fail_at(error, body->model, 1, "the file is empty; export it again");
     const bool done = urdf.robot && read_robot(&urdf);
     xmlFreeDoc(document);
-    xmlFreeParserCtxt(parser);
     return done;
 }

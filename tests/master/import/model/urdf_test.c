@@ -121,3 +121,12 @@ Test(urdf, xacro_is_refused_with_its_command_and_what_it_has_expanded_is_read) {
     scratch_write("r.urdf", "\xef\xbb\xbf" WITH_NAMESPACE("<!-- <xacro:include/> -->\r\n" CUBE("a")));
     cr_assert_eq(show_loaded(SHOW("r.urdf"))->cast.bodies->facts.triangle_count, 12);
 }
+
+Test(urdf, a_bad_encoding_gets_one_message) {
+    scratch_write("r.urdf", "<?xml version=\"1.0\" encoding=\"EUC-KR\"?>\n<robot name=\"\xff\xff\"/>\n");
+    scratch_write("show.yaml", SHOW("r.urdf"));
+    const outcome refused = cyclorama("poses", "show.yaml", "--body", "r", "--time", "0");
+    cr_assert_eq(refused.status, 1);
+    assert_contains(refused.err, "r.urdf");
+    cr_assert_null(strstr(refused.err, "encoding error :"), "%s", refused.err);
+}
