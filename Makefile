@@ -157,6 +157,7 @@ $(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.
 
 $(BUILD)/bench/lock $(BUILD)/bench/live $(BUILD)/bench/start: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c \
     cluster/caller.c support/built.c support/scratch.c)) | $(STUNTS)
+$(BUILD)/bench/load: $(call objects,tests/support/scratch.c)
 
 # Each example in configs/ has a program that writes its synthetic models and tables.
 $(BUILD)/examples/%: $$(call objects,$$(wildcard configs/$$*/*.c configs/workshop/*.c) master/play/curve.c \

@@ -65,13 +65,13 @@ static timed_row waiting_at(const sequence *sequence, size_t index) {
 static void pass_on(sequence *sequence, const timed_row *row) {
     samples *seen = &sequence->seen;
     const double entry[] = {row->time, hash_of(row->line)}, *known = window_find(seen, row->time);
-    const bool is_late = !window_is_empty(seen) && row->time < window_newest(seen);
+    const bool is_late = !samples_are_blank(seen) && row->time < window_newest(seen);
     if (known && (is_late || known[1] == entry[1])) {
         sequence->counts.repeated++;
         return;
     }
     sequence->counts.late += is_late;
-    sequence->first_time = window_is_empty(seen) ? row->time : fmin(sequence->first_time, row->time);
+    sequence->first_time = samples_are_blank(seen) ? row->time : fmin(sequence->first_time, row->time);
     sequence->accepted_s = fmax(sequence->accepted_s, row->arrived_s);
     const row_order order = is_late ? ORDER_LATE : (known ? ORDER_SAME : ORDER_NEWEST);
     window_insert(seen, entry, false);
@@ -184,7 +184,7 @@ void sequence_offer(sequence *sequence, const timed_row *row) {
     else if (leap_waits(sequence))
         forget_waiting(sequence), sequence->counts.wild++;
 
-    if (!window_is_empty(seen) && row->time < window_newest(seen)) {
+    if (!samples_are_blank(seen) && row->time < window_newest(seen)) {
         hold(sequence, row);
         if (sequence->waiting->len == WAITING_ROW_LIMIT || sequence->texts->len > WAITING_SIZE_LIMIT)
             restart(sequence, row->arrived_s);
@@ -243,7 +243,7 @@ void sequence_advance(sequence *sequence, double now_s, double usual_s) {
 void sequence_flush(sequence *sequence, bool restarts) {
     if (!is_another_run(sequence) || !restart(sequence, sequence->accepted_s + 2 * PATIENCE_S))
         release(sequence);
-    if (restarts && !window_is_empty(&sequence->seen))
+    if (restarts && !samples_are_blank(&sequence->seen))
         end_run(sequence);
 }
 

@@ -192,14 +192,14 @@ void taps_cue(taps *taps, double shift_s, double since_s, double stale_before_s)
     FOR_EACH_TAP (tap, taps) {
         samples *samples = tap->samples;
         samples->live.shift_s = shift_s, samples->live.since_s = since_s + shift_s;
-        if (!window_is_empty(samples))
+        if (!samples_are_blank(samples))
             samples->live.head = tap->heard_s < stale_before_s ? DATA_ENDED : DATA_PRESENT;
     }
 }
 
 const char *taps_starved(const taps *taps) {
     FOR_EACH_TAP (tap, taps)
-        if (window_is_empty(tap->samples) && !tap->has_row)
+        if (samples_are_blank(tap->samples) && !tap->has_row)
             return lacking_title(tap);
     return NULL;
 }

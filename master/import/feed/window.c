@@ -33,7 +33,7 @@ static size_t place_of(const samples *samples, double time) {
 
 const double *window_find(const samples *samples, double time) {
     const size_t index = place_of(samples, time);
-    return !window_is_empty(samples) && index < samples->count && *samples_row(samples, index) == time
+    return !samples_are_blank(samples) && index < samples->count && *samples_row(samples, index) == time
                ? samples_row(samples, index)
                : NULL;
 }
@@ -47,7 +47,7 @@ static void move_rows(samples *samples, size_t to, size_t from) {
 }
 
 void window_insert(samples *samples, const double *row, bool after_gap) {
-    if (window_is_empty(samples))
+    if (samples_are_blank(samples))
         samples->count = 0, samples->live.head = DATA_PRESENT;
     if (samples->count == WINDOW_ROWS)
         move_rows(samples, 0, WINDOW_ROWS / 2);

@@ -12,10 +12,6 @@ void window_make(samples *samples, size_t width, const double *rest, size_t capa
 /* Empties them, holding the latest values meanwhile. */
 void window_reset(samples *samples);
 
-static inline bool window_is_empty(const samples *samples) {
-    return samples->live.head == DATA_NOT_YET;
-}
-
 static inline double window_newest(const samples *samples) {
     return *samples_row(samples, samples->count - 1);
 }

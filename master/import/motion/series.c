@@ -111,10 +111,6 @@ double series_at(const series *series, double seconds) {
     return samples_mix(&series->samples, at, 1);
 }
 
-double series_held(const series *series, double seconds) {
-    return series_value(series, samples_bracket(&series->samples, seconds).index);
-}
-
 series_rows series_between(const series *series, double from, double to) {
     const double earliest = series->samples.live.is_on ? series->samples.live.since_s : INFINITY;
     return (series_rows){samples_bracket(&series->samples, fmin(fmin(from, to), earliest)).index,

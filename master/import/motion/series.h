@@ -22,9 +22,6 @@ void series_free(series *series);
 /* Linear between rows, except across the wrap of an angle. Holds outside the span. */
 double series_at(const series *series, double seconds);
 
-/* The value of the last row at or before that time, or of the first row. Never a blend of two. */
-double series_held(const series *series, double seconds);
-
 /* The rows that were in force at some moment from one time to the other, in either order. There is at least
  * one. For a live motion they include every row that has been played since the frame before. */
 typedef struct series_rows {

@@ -1,20 +1,18 @@
 /* How long a show takes to load: long tables, and a large model with and without its cache. */
-#include <ftw.h>
 #include <glib.h>
 #include <stdio.h>
 
 #include "common/clock.h"
 #include "common/log.h"
 #include "master/play/production.h"
+#include "tests/support/scratch.h"
 
 #define RUNS 3
 #define SEEKS 100000
 #define GRID 708 /* squares a side: a million triangles */
 
-static char *folder;
-
 static FILE *create(const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    const char *path = scratch_path(name);
     FILE *stream = fopen(path, "we");
     if (!stream) {
         log_line("cannot write %s", path);
@@ -56,7 +54,7 @@ static double seconds_since(int64_t start_ns) {
 
 /* The best of several loads. */
 static void measure(const char *label, int runs) {
-    g_autofree char *path = g_build_filename(folder, "show.yaml", NULL);
+    const char *path = scratch_path("show.yaml");
     const rig rig = rig_reference();
     double load_s = INFINITY, seek_s = INFINITY;
     for (int run = 0; run < runs; run++) {
@@ -78,14 +76,7 @@ static void measure(const char *label, int runs) {
     fflush(stdout);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 int main(void) {
-    folder = g_dir_make_tmp("cyclorama-load-XXXXXX", NULL);
-    g_setenv("XDG_CACHE_HOME", folder, true);
     FILE *show = create("show.yaml");
     fputs("bodies:\n- {name: ship, model: hull.obj, up: z, motion: {file: run.csv, position: [x, y, z],\n"
           "   attitude: [phi, theta, psi], angles: degrees, order: zyx}}\n",
@@ -104,8 +95,5 @@ int main(void) {
     write_model(GRID);
     measure("1 million triangles as OBJ, first start", 1);
     measure("1 million triangles as OBJ, later starts", RUNS);
-
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    g_free(folder);
     return 0;
 }
