@@ -46,8 +46,11 @@ static gpu_model upload_model(const Scene__Model *message, const bundle *pack, b
                        .textures = allocate(message->n_textures, sizeof(GLuint)),
                        .part_count = message->n_parts,
                        .texture_count = message->n_textures};
-    for (size_t i = 0; i < model.texture_count; i++)
+    for (size_t i = 0; i < model.texture_count; i++) {
         model.textures[i] = texture_upload(message->textures[i], pack, GL_SRGB8_ALPHA8, GL_RGBA);
+        glGenerateMipmap(GL_TEXTURE_2D);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    }
     for (size_t i = 0; i < model.part_count; i++) {
         model.parts[i] = upload_part(message->parts[i], &model, pack, for_sieve);
         model.blended |= model.parts[i].alpha == SCENE__PART__ALPHA__BLENDED;

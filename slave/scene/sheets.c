@@ -19,11 +19,9 @@ void sheets_init(sheets *sheets, const catalogue *catalogue, const bundle *pack)
                                             .uniforms = {"image_from_sheet", "skirt", "atlas_scale"}};
     sheets->atlas_count = catalogue->index->n_atlases;
     sheets->atlases = allocate(sheets->atlas_count, sizeof(GLuint));
-    for (size_t i = 0; i < sheets->atlas_count; i++) {
+    /* A distance field is smooth enough to need no mipmaps, which would only erode thin stems. */
+    for (size_t i = 0; i < sheets->atlas_count; i++)
         sheets->atlases[i] = texture_upload(catalogue->index->atlases[i], pack, GL_R8, GL_RED);
-        /* A distance field is smooth enough to need no mipmaps, which would only erode thin stems. */
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    }
 
     glGenVertexArrays(1, &sheets->vertex_array);
     glGenBuffers(1, &sheets->buffer);

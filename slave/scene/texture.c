@@ -7,8 +7,7 @@ GLuint texture_upload(const Scene__Texture *texture, const bundle *pack, GLint s
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexImage2D(GL_TEXTURE_2D, 0, stored_as, (GLsizei)texture->width, (GLsizei)texture->height, 0, format,
                  GL_UNSIGNED_BYTE, pack->blobs[texture->texels].data);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, texture->clamped ? GL_CLAMP_TO_EDGE : GL_REPEAT);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, texture->clamped ? GL_CLAMP_TO_EDGE : GL_REPEAT);
     return name;

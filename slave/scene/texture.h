@@ -6,5 +6,5 @@
 #include "common/bundle.h"
 #include "common/scene.h"
 
-/* The texture must have passed the catalogue's checks. It gets mipmaps. */
+/* The texture must have passed the catalogue's checks. It is left bound, with no mipmaps. */
 GLuint texture_upload(const Scene__Texture *texture, const bundle *pack, GLint stored_as, GLenum format);
