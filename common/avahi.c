@@ -1,6 +1,5 @@
 #include "common/avahi.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -20,12 +19,6 @@ struct avahi_session {
     bool has_complained;
 };
 
-static bool load(avahi_calls *avahi) {
-    void *library = dlopen("libavahi-client.so.3", RTLD_NOW);
-#define AVAHI_FIND(name) &&(*(void **)&avahi->name = dlsym(library, "avahi_" #name))
-    return library AVAHI_FUNCTIONS(AVAHI_FIND);
-}
-
 static void complain(avahi_session *session, const char *cause) {
     if (!session->has_complained)
         log_line("there is no Avahi (%s), so %s", cause, session->errand.consequence);
@@ -36,32 +29,33 @@ static void complain(avahi_session *session, const char *cause) {
 static void attend(avahi_session *session, AvahiSimplePoll *poll, AvahiClient *client) {
     const avahi_calls *avahi = &session->avahi;
     const avahi_errand *errand = &session->errand;
-    if (avahi->client_get_state(client) != AVAHI_CLIENT_S_RUNNING ||
+    if (avahi->avahi_client_get_state(client) != AVAHI_CLIENT_S_RUNNING ||
         !errand->begin(errand->user, avahi, client))
         return;
     session->has_complained = false;
-    while (!session->stopping && avahi->client_get_state(client) == AVAHI_CLIENT_S_RUNNING &&
-           errand->goes_on(errand->user) && avahi->simple_poll_iterate(poll, TURN_MS) == 0)
+    while (!session->stopping && avahi->avahi_client_get_state(client) == AVAHI_CLIENT_S_RUNNING &&
+           errand->goes_on(errand->user) && avahi->avahi_simple_poll_iterate(poll, TURN_MS) == 0)
         continue;
 }
 
 static void keep_session(void *user) {
     avahi_session *session = user;
     const avahi_calls *avahi = &session->avahi;
-    if (!load(&session->avahi)) {
+    if (ON_DEMAND_LOAD(&session->avahi, AVAHI_FUNCTIONS, "libavahi-client.so.3")) {
         complain(session, "libavahi-client3 is not installed");
         return;
     }
-    for (AvahiSimplePoll *poll; !session->stopping && (poll = avahi->simple_poll_new());) {
+    for (AvahiSimplePoll *poll; !session->stopping && (poll = avahi->avahi_simple_poll_new());) {
         int cause = 0;
-        AvahiClient *client = avahi->client_new(avahi->simple_poll_get(poll), 0, NULL, NULL, &cause);
+        AvahiClient *client =
+            avahi->avahi_client_new(avahi->avahi_simple_poll_get(poll), 0, NULL, NULL, &cause);
         if (client) {
             attend(session, poll, client);
-            avahi->client_free(client);
+            avahi->avahi_client_free(client);
         } else {
-            complain(session, avahi->strerror(cause));
+            complain(session, avahi->avahi_strerror(cause));
         }
-        avahi->simple_poll_free(poll);
+        avahi->avahi_simple_poll_free(poll);
         for (const int64_t until_ns = clock_now_ns() + REST_NS;
              !session->stopping && clock_now_ns() < until_ns;)
             clock_sleep_until(clock_now_ns() + 10 * NS_PER_MS);

@@ -9,21 +9,32 @@
 #include <avahi-common/simple-watch.h>
 #include <stdbool.h>
 
+#include "common/on_demand.h"
+
 #define AVAHI_MASTER_TYPE "_cyclorama._tcp"
 #define AVAHI_RIG_KEY "rig"   /* in its TXT record: the rig's name, which may be empty */
 #define AVAHI_HOST_KEY "host" /* likewise: the one address that it listens on, if it is not all of them */
 
-#define AVAHI_FUNCTIONS(row)                                                                                 \
-    row(simple_poll_new) row(simple_poll_get) row(simple_poll_iterate) row(simple_poll_free) row(client_new) \
-        row(client_get_state) row(client_free) row(strerror) row(entry_group_new)                            \
-            row(entry_group_add_service) row(entry_group_commit) row(entry_group_get_state)                  \
-                row(service_browser_new) row(service_resolver_new) row(service_resolver_free)                \
-                    row(address_snprint) row(string_list_find)
+#define AVAHI_FUNCTIONS(X)                                                                                   \
+    X(avahi_simple_poll_new)                                                                                 \
+    X(avahi_simple_poll_get)                                                                                 \
+    X(avahi_simple_poll_iterate)                                                                             \
+    X(avahi_simple_poll_free)                                                                                \
+    X(avahi_client_new)                                                                                      \
+    X(avahi_client_get_state)                                                                                \
+    X(avahi_client_free)                                                                                     \
+    X(avahi_strerror)                                                                                        \
+    X(avahi_entry_group_new)                                                                                 \
+    X(avahi_entry_group_add_service)                                                                         \
+    X(avahi_entry_group_commit)                                                                              \
+    X(avahi_entry_group_get_state)                                                                           \
+    X(avahi_service_browser_new)                                                                             \
+    X(avahi_service_resolver_new)                                                                            \
+    X(avahi_service_resolver_free)                                                                           \
+    X(avahi_address_snprint)                                                                                 \
+    X(avahi_string_list_find)
 
-typedef struct avahi_calls {
-#define AVAHI_POINTER(name) __typeof__(avahi_##name) *(name);
-    AVAHI_FUNCTIONS(AVAHI_POINTER)
-} avahi_calls;
+typedef ON_DEMAND_CALLS(AVAHI_FUNCTIONS) avahi_calls;
 
 /* Every hook runs on the session's thread. */
 typedef struct avahi_errand {

@@ -1,12 +1,12 @@
 #include "master/control/pads.h"
 
 #include <SDL.h>
-#include <dlfcn.h>
 #include <glib.h>
 #include <stdatomic.h>
 
 #include "common/log.h"
 #include "common/memory.h"
+#include "common/on_demand.h"
 
 #define LIBRARY "libSDL2-2.0.so.0"
 #define POLL_US 5000
@@ -24,11 +24,8 @@
     X(SDL_Quit)                                                                                              \
     X(SDL_SetHint)
 
-#define MEMBER(name) __typeof__(name) *(name);
-#define BIND(name) &&(*(void **)&pads->name = dlsym(library, #name))
-
 struct pads {
-    SDL_FUNCTIONS(MEMBER)
+    ON_DEMAND_CALLS(SDL_FUNCTIONS) sdl;
     void (*changed)(void *user);
     void *user;
     GThread *thread;
@@ -40,13 +37,13 @@ struct pads {
 };
 
 static void plug_in(pads *pads, int device) {
-    SDL_GameController *pad = pads->SDL_GameControllerOpen(device);
+    SDL_GameController *pad = pads->sdl.SDL_GameControllerOpen(device);
     if (!pad) {
-        log_line("a gamepad cannot be opened (%s); give this user the group input", pads->SDL_GetError());
+        log_line("a gamepad cannot be opened (%s); give this user the group input", pads->sdl.SDL_GetError());
     } else if (g_ptr_array_find(pads->open, pad, NULL)) {
-        pads->SDL_GameControllerClose(pad);
+        pads->sdl.SDL_GameControllerClose(pad);
     } else {
-        const char *name = pads->SDL_GameControllerName(pad);
+        const char *name = pads->sdl.SDL_GameControllerName(pad);
         g_ptr_array_add(pads->open, pad);
         log_line("a gamepad is plugged in: %s", name ? name : "it has no name");
     }
@@ -55,11 +52,12 @@ static void plug_in(pads *pads, int device) {
 /* Returns the buttons that went down. */
 static uint32_t take_events(pads *pads) {
     uint32_t presses = 0;
-    for (SDL_Event event; pads->SDL_PollEvent(&event);)
+    for (SDL_Event event; pads->sdl.SDL_PollEvent(&event);)
         if (event.type == SDL_CONTROLLERDEVICEADDED)
             plug_in(pads, event.cdevice.which);
         else if (event.type == SDL_CONTROLLERDEVICEREMOVED &&
-                 g_ptr_array_remove(pads->open, pads->SDL_GameControllerFromInstanceID(event.cdevice.which)))
+                 g_ptr_array_remove(pads->open,
+                                    pads->sdl.SDL_GameControllerFromInstanceID(event.cdevice.which)))
             log_line("a gamepad is unplugged");
         else if (event.type == SDL_CONTROLLERBUTTONDOWN && event.cbutton.button < 32)
             presses |= 1U << event.cbutton.button;
@@ -70,7 +68,7 @@ static uint32_t take_events(pads *pads) {
 static double read_axis(const pads *pads, SDL_GameControllerAxis axis) {
     double farthest = 0;
     for (guint i = 0; i < pads->open->len; i++) {
-        const double value = pads->SDL_GameControllerGetAxis(pads->open->pdata[i], axis) / 32767.0;
+        const double value = pads->sdl.SDL_GameControllerGetAxis(pads->open->pdata[i], axis) / 32767.0;
         farthest = fabs(value) > fabs(farthest) ? value : farthest;
     }
     return copysign(CLAMP((fabs(farthest) - DEAD_ZONE) / (1 - DEAD_ZONE), 0, 1), farthest);
@@ -93,26 +91,26 @@ static void poll_pads(pads *pads) {
 
 static void *keep_polling(void *user) {
     pads *pads = user;
-    pads->SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    pads->SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
-    if (pads->SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) != 0) {
-        log_line("gamepads will not work: %s", pads->SDL_GetError());
+    pads->sdl.SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    pads->sdl.SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    if (pads->sdl.SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) != 0) {
+        log_line("gamepads will not work: %s", pads->sdl.SDL_GetError());
         return NULL;
     }
     log_line("watching for gamepads");
-    pads->open = g_ptr_array_new_with_free_func((GDestroyNotify)pads->SDL_GameControllerClose);
+    pads->open = g_ptr_array_new_with_free_func((GDestroyNotify)pads->sdl.SDL_GameControllerClose);
     for (; !pads->is_stopping; g_usleep(POLL_US))
         poll_pads(pads);
     g_ptr_array_unref(pads->open);
-    pads->SDL_Quit();
+    pads->sdl.SDL_Quit();
     return NULL;
 }
 
 pads *pads_start(void (*changed)(void *user), void *user, error *error) {
     pads *pads = allocate(1, sizeof *pads);
-    void *library = dlopen(LIBRARY, RTLD_LAZY);
-    if (!(library SDL_FUNCTIONS(BIND))) {
-        fail(error, "gamepads need SDL (%s); install the package libsdl2-2.0-0", dlerror());
+    const char *cause = ON_DEMAND_LOAD(&pads->sdl, SDL_FUNCTIONS, LIBRARY);
+    if (cause) {
+        fail(error, "gamepads need SDL (%s); install the package libsdl2-2.0-0", cause);
         free(pads);
         return NULL;
     }

@@ -1,33 +1,21 @@
 #include "master/import/libav.h"
 
-#include <dlfcn.h>
 #include <glib.h>
 
-#include "common/memory.h"
-
 /* The versions whose headers were compiled in, since the layout of their structs goes with the version. */
-#define LIBRARY_avutil "libavutil.so." G_STRINGIFY(LIBAVUTIL_VERSION_MAJOR)
-#define LIBRARY_avcodec "libavcodec.so." G_STRINGIFY(LIBAVCODEC_VERSION_MAJOR)
-#define LIBRARY_avformat "libavformat.so." G_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR)
-#define LIBRARY_swresample "libswresample.so." G_STRINGIFY(LIBSWRESAMPLE_VERSION_MAJOR)
-#define LIBRARY_swscale "libswscale.so." G_STRINGIFY(LIBSWSCALE_VERSION_MAJOR)
+#define LIBRARY(name, version) "lib" name ".so." G_STRINGIFY(version)
 
-struct libav libav;
-
-#define ROW(library, name) {LIBRARY_##library, #name, (void **)&libav.name},
-static const struct {
-    const char *library, *name;
-    void **address;
-} functions[] = {LIBAV_FUNCTIONS(ROW)};
+libav_calls libav;
 
 /* Returns NULL, or why it failed. */
 static void *bind_functions(void *unused) {
     (void)unused;
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        void *library = dlopen(functions[i].library, RTLD_LAZY);
-        if (!library || !(*functions[i].address = dlsym(library, functions[i].name)))
-            return g_strdup(dlerror());
-    }
+    const char *cause = ON_DEMAND_LOAD(
+        &libav, LIBAV_FUNCTIONS, LIBRARY("avutil", LIBAVUTIL_VERSION_MAJOR),
+        LIBRARY("avcodec", LIBAVCODEC_VERSION_MAJOR), LIBRARY("avformat", LIBAVFORMAT_VERSION_MAJOR),
+        LIBRARY("swresample", LIBSWRESAMPLE_VERSION_MAJOR), LIBRARY("swscale", LIBSWSCALE_VERSION_MAJOR));
+    if (cause)
+        return g_strdup(cause);
     libav.av_log_set_level(AV_LOG_QUIET);
     return NULL;
 }

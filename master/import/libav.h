@@ -11,87 +11,81 @@
 #include <libswscale/swscale.h>
 
 #include "common/error.h"
+#include "common/on_demand.h"
 
 #define LIBAV_FUNCTIONS(X)                                                                                   \
-    X(avutil, av_dict_copy)                                                                                  \
-    X(avutil, av_dict_free)                                                                                  \
-    X(avutil, av_dict_get)                                                                                   \
-    X(avutil, av_dict_set)                                                                                   \
-    X(avutil, av_dict_set_int)                                                                               \
-    X(avutil, av_d2q)                                                                                        \
-    X(avutil, av_frame_alloc)                                                                                \
-    X(avutil, av_frame_free)                                                                                 \
-    X(avutil, av_frame_get_buffer)                                                                           \
-    X(avutil, av_frame_make_writable)                                                                        \
-    X(avutil, av_frame_unref)                                                                                \
-    X(avutil, av_free)                                                                                       \
-    X(avutil, av_get_pix_fmt_name)                                                                           \
-    X(avutil, av_log_set_level)                                                                              \
-    X(avutil, av_malloc)                                                                                     \
-    X(avutil, av_mallocz)                                                                                    \
-    X(avutil, av_pix_fmt_desc_get)                                                                           \
-    X(avutil, av_rescale_q)                                                                                  \
-    X(avutil, av_channel_layout_default)                                                                     \
-    X(avutil, av_dict_parse_string)                                                                          \
-    X(avutil, av_samples_set_silence)                                                                        \
-    X(avutil, av_spherical_alloc)                                                                            \
-    X(avutil, av_stereo3d_alloc)                                                                             \
-    X(avutil, av_strerror)                                                                                   \
-    X(avcodec, av_packet_alloc)                                                                              \
-    X(avcodec, av_packet_free)                                                                               \
-    X(avcodec, av_packet_rescale_ts)                                                                         \
-    X(avcodec, av_packet_unref)                                                                              \
-    X(avcodec, avcodec_alloc_context3)                                                                       \
-    X(avcodec, avcodec_find_decoder)                                                                         \
-    X(avcodec, avcodec_find_encoder)                                                                         \
-    X(avcodec, avcodec_find_encoder_by_name)                                                                 \
-    X(avcodec, avcodec_flush_buffers)                                                                        \
-    X(avcodec, avcodec_free_context)                                                                         \
-    X(avcodec, avcodec_get_name)                                                                             \
-    X(avcodec, avcodec_parameters_alloc)                                                                     \
-    X(avcodec, avcodec_parameters_free)                                                                      \
-    X(avcodec, avcodec_open2)                                                                                \
-    X(avcodec, avcodec_parameters_copy)                                                                      \
-    X(avcodec, avcodec_parameters_from_context)                                                              \
-    X(avcodec, avcodec_parameters_to_context)                                                                \
-    X(avcodec, avcodec_receive_frame)                                                                        \
-    X(avcodec, avcodec_receive_packet)                                                                       \
-    X(avcodec, avcodec_send_frame)                                                                           \
-    X(avcodec, avcodec_send_packet)                                                                          \
-    X(avformat, av_find_best_stream)                                                                         \
-    X(avformat, av_find_input_format)                                                                        \
-    X(avformat, av_interleaved_write_frame)                                                                  \
-    X(avformat, av_read_frame)                                                                               \
-    X(avformat, av_seek_frame)                                                                               \
-    X(avformat, av_stream_add_side_data)                                                                     \
-    X(avformat, av_stream_get_side_data)                                                                     \
-    X(avformat, avio_seek)                                                                                   \
-    X(avformat, av_write_trailer)                                                                            \
-    X(avformat, avformat_alloc_output_context2)                                                              \
-    X(avformat, avformat_close_input)                                                                        \
-    X(avformat, avformat_find_stream_info)                                                                   \
-    X(avformat, avformat_free_context)                                                                       \
-    X(avformat, avformat_new_stream)                                                                         \
-    X(avformat, avformat_open_input)                                                                         \
-    X(avformat, avformat_write_header)                                                                       \
-    X(avformat, avio_closep)                                                                                 \
-    X(avformat, avio_open)                                                                                   \
-    X(swresample, swr_alloc)                                                                                 \
-    X(swresample, swr_config_frame)                                                                          \
-    X(swresample, swr_convert)                                                                               \
-    X(swresample, swr_convert_frame)                                                                         \
-    X(swresample, swr_free)                                                                                  \
-    X(swresample, swr_get_delay)                                                                             \
-    X(swresample, swr_init)                                                                                  \
-    X(swresample, swr_is_initialized)                                                                        \
-    X(swscale, sws_freeContext)                                                                              \
-    X(swscale, sws_getCoefficients)                                                                          \
-    X(swscale, sws_getContext)                                                                               \
-    X(swscale, sws_scale)                                                                                    \
-    X(swscale, sws_setColorspaceDetails)
+    X(av_dict_free)                                                                                          \
+    X(av_dict_get)                                                                                           \
+    X(av_dict_set)                                                                                           \
+    X(av_dict_set_int)                                                                                       \
+    X(av_d2q)                                                                                                \
+    X(av_frame_alloc)                                                                                        \
+    X(av_frame_free)                                                                                         \
+    X(av_frame_get_buffer)                                                                                   \
+    X(av_frame_make_writable)                                                                                \
+    X(av_log_set_level)                                                                                      \
+    X(av_mallocz)                                                                                            \
+    X(av_pix_fmt_desc_get)                                                                                   \
+    X(av_rescale_q)                                                                                          \
+    X(av_channel_layout_default)                                                                             \
+    X(av_dict_parse_string)                                                                                  \
+    X(av_samples_set_silence)                                                                                \
+    X(av_spherical_alloc)                                                                                    \
+    X(av_stereo3d_alloc)                                                                                     \
+    X(av_strerror)                                                                                           \
+    X(av_packet_alloc)                                                                                       \
+    X(av_packet_free)                                                                                        \
+    X(av_packet_rescale_ts)                                                                                  \
+    X(av_packet_unref)                                                                                       \
+    X(avcodec_alloc_context3)                                                                                \
+    X(avcodec_find_decoder)                                                                                  \
+    X(avcodec_find_encoder)                                                                                  \
+    X(avcodec_find_encoder_by_name)                                                                          \
+    X(avcodec_free_context)                                                                                  \
+    X(avcodec_get_name)                                                                                      \
+    X(avcodec_parameters_alloc)                                                                              \
+    X(avcodec_parameters_free)                                                                               \
+    X(avcodec_open2)                                                                                         \
+    X(avcodec_parameters_copy)                                                                               \
+    X(avcodec_parameters_from_context)                                                                       \
+    X(avcodec_parameters_to_context)                                                                         \
+    X(avcodec_receive_frame)                                                                                 \
+    X(avcodec_receive_packet)                                                                                \
+    X(avcodec_send_frame)                                                                                    \
+    X(avcodec_send_packet)                                                                                   \
+    X(av_find_best_stream)                                                                                   \
+    X(av_interleaved_write_frame)                                                                            \
+    X(av_read_frame)                                                                                         \
+    X(av_seek_frame)                                                                                         \
+    X(av_stream_add_side_data)                                                                               \
+    X(av_stream_get_side_data)                                                                               \
+    X(avio_seek)                                                                                             \
+    X(av_write_trailer)                                                                                      \
+    X(avformat_alloc_output_context2)                                                                        \
+    X(avformat_close_input)                                                                                  \
+    X(avformat_find_stream_info)                                                                             \
+    X(avformat_free_context)                                                                                 \
+    X(avformat_new_stream)                                                                                   \
+    X(avformat_open_input)                                                                                   \
+    X(avformat_write_header)                                                                                 \
+    X(avio_closep)                                                                                           \
+    X(avio_open)                                                                                             \
+    X(swr_alloc)                                                                                             \
+    X(swr_config_frame)                                                                                      \
+    X(swr_convert)                                                                                           \
+    X(swr_convert_frame)                                                                                     \
+    X(swr_free)                                                                                              \
+    X(swr_get_delay)                                                                                         \
+    X(swr_init)                                                                                              \
+    X(swr_is_initialized)                                                                                    \
+    X(sws_freeContext)                                                                                       \
+    X(sws_getCoefficients)                                                                                   \
+    X(sws_getContext)                                                                                        \
+    X(sws_scale)                                                                                             \
+    X(sws_setColorspaceDetails)
 
-#define LIBAV_MEMBER(library, name) __typeof__(name) *(name);
-extern struct libav { LIBAV_FUNCTIONS(LIBAV_MEMBER) } libav;
+typedef ON_DEMAND_CALLS(LIBAV_FUNCTIONS) libav_calls;
+extern libav_calls libav;
 
 /* Any thread may call it, any number of times. The libraries then print nothing of their own. */
 bool libav_load(error *error);

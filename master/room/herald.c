@@ -57,16 +57,17 @@ static bool announce(void *user, const avahi_calls *avahi, AvahiClient *client) 
     g_autofree char *host = *herald->host ? g_strconcat(AVAHI_HOST_KEY "=", herald->host, NULL) : NULL;
     g_autofree char *name = g_strdup_printf("Cyclorama %016" PRIx64, key_random());
     herald->avahi = avahi;
-    herald->group = avahi->entry_group_new(client, NULL, NULL);
+    herald->group = avahi->avahi_entry_group_new(client, NULL, NULL);
     return herald->group &&
-           !avahi->entry_group_add_service(herald->group, herald->interface, AVAHI_PROTO_INET, 0, name,
-                                           AVAHI_MASTER_TYPE, NULL, NULL, herald->port, rig, host, NULL) &&
-           !avahi->entry_group_commit(herald->group);
+           !avahi->avahi_entry_group_add_service(herald->group, herald->interface, AVAHI_PROTO_INET, 0, name,
+                                                 AVAHI_MASTER_TYPE, NULL, NULL, herald->port, rig, host,
+                                                 NULL) &&
+           !avahi->avahi_entry_group_commit(herald->group);
 }
 
 static bool is_current(void *user) {
     herald *herald = user;
-    const int state = herald->avahi->entry_group_get_state(herald->group);
+    const int state = herald->avahi->avahi_entry_group_get_state(herald->group);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&herald->mutex);
     return !herald->is_renamed && state != AVAHI_ENTRY_GROUP_COLLISION && state != AVAHI_ENTRY_GROUP_FAILURE;
 }

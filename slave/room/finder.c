@@ -41,7 +41,7 @@ static void set_address(sighting *sighting, const char *address) {
 
 /* Avahi ends each text with a zero. */
 static const char *text_of(const finder *finder, AvahiStringList *texts, const char *key) {
-    const AvahiStringList *found = finder->avahi->string_list_find(texts, key);
+    const AvahiStringList *found = finder->avahi->avahi_string_list_find(texts, key);
     return found && found->size > strlen(key) ? (const char *)found->text + strlen(key) + 1 : "";
 }
 
@@ -58,7 +58,7 @@ static void on_resolved(AvahiServiceResolver *resolver, AvahiIfIndex interface, 
     const char *rig = text_of(finder, texts, AVAHI_RIG_KEY), *host = text_of(finder, texts, AVAHI_HOST_KEY);
     char number[AVAHI_ADDRESS_STR_MAX], address[LINK_ADDRESS_BYTES];
     snprintf(address, sizeof address, "tcp://%.64s:%u",
-             *host ? host : finder->avahi->address_snprint(number, sizeof number, at), port);
+             *host ? host : finder->avahi->avahi_address_snprint(number, sizeof number, at), port);
     const bool is_wanted = !*finder->rig_name || strcmp(rig, finder->rig_name) == 0;
     if (!is_wanted)
         log_line("passing over the master at %s, whose rig is named \"%s\" and not \"%s\"", address, rig,
@@ -77,13 +77,13 @@ static void on_browsed(AvahiServiceBrowser *browser, AvahiIfIndex interface, Ava
             one->interface = interface;
             snprintf(one->name, sizeof one->name, "%s", name);
             one->resolver =
-                finder->avahi->service_resolver_new(finder->client, interface, protocol, name, type, domain,
-                                                    AVAHI_PROTO_INET, 0, on_resolved, one);
+                finder->avahi->avahi_service_resolver_new(finder->client, interface, protocol, name, type,
+                                                          domain, AVAHI_PROTO_INET, 0, on_resolved, one);
             return;
         }
         if (event == AVAHI_BROWSER_REMOVE && one->resolver && one->interface == interface &&
             strcmp(one->name, name) == 0) {
-            finder->avahi->service_resolver_free(one->resolver);
+            finder->avahi->avahi_service_resolver_free(one->resolver);
             one->resolver = NULL;
             set_address(one, "");
         }
@@ -97,8 +97,8 @@ static bool browse(void *user, const avahi_calls *avahi, AvahiClient *client) {
         one->finder = finder, one->resolver = NULL;
         set_address(one, "");
     }
-    return avahi->service_browser_new(client, AVAHI_IF_UNSPEC, AVAHI_PROTO_INET, AVAHI_MASTER_TYPE, NULL, 0,
-                                      on_browsed, finder);
+    return avahi->avahi_service_browser_new(client, AVAHI_IF_UNSPEC, AVAHI_PROTO_INET, AVAHI_MASTER_TYPE,
+                                            NULL, 0, on_browsed, finder);
 }
 
 static bool is_browsing(void *user) {

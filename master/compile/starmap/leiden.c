@@ -1,43 +1,36 @@
 #include "master/compile/starmap/leiden.h"
 
 #include <assert.h>
-#include <dlfcn.h>
 #include <igraph/igraph.h>
 
 #include "common/memory.h"
+#include "common/on_demand.h"
 
 static_assert(IGRAPH_VERSION_MAJOR == 0 && IGRAPH_VERSION_MINOR == 10, "the name goes with the version");
 #define IGRAPH_LIBRARY "libigraph.so.3"
 #define RANDOMNESS 0.01 /* of the refinement, as igraph recommends */
 #define ITERATIONS 2
 
-#define FUNCTIONS(F)                                                                                         \
-    F(set_error_handler)                                                                                     \
-    F(error_handler_ignore)                                                                                  \
-    F(rng_default)                                                                                           \
-    F(rng_seed)                                                                                              \
-    F(create)                                                                                                \
-    F(destroy)                                                                                               \
-    F(vector_view) F(vector_int_view) F(vector_int_init) F(vector_int_destroy) F(community_leiden) F(strerror)
-#define DECLARE(name) __typeof__(igraph_##name) *(name);
-#define BIND(name) &&(igraph->name = dlsym(library, "igraph_" #name))
+#define FUNCTIONS(X)                                                                                         \
+    X(igraph_set_error_handler)                                                                              \
+    X(igraph_error_handler_ignore)                                                                           \
+    X(igraph_rng_default)                                                                                    \
+    X(igraph_rng_seed)                                                                                       \
+    X(igraph_create)                                                                                         \
+    X(igraph_destroy)                                                                                        \
+    X(igraph_vector_view)                                                                                    \
+    X(igraph_vector_int_view)                                                                                \
+    X(igraph_vector_int_init)                                                                                \
+    X(igraph_vector_int_destroy)                                                                             \
+    X(igraph_community_leiden)                                                                               \
+    X(igraph_strerror)
 
-typedef struct igraph_functions {
-    FUNCTIONS(DECLARE)
-} igraph_functions;
+typedef ON_DEMAND_CALLS(FUNCTIONS) igraph_calls;
 
-static bool load(igraph_functions *igraph, error *error) {
-    void *library = dlopen(IGRAPH_LIBRARY, RTLD_LAZY);
-    if (library FUNCTIONS(BIND))
-        return true;
-    fail(error, "a planetarium needs igraph (%s); install the package libigraph3", dlerror());
-    return false;
-}
-
-static igraph_error_t run(const igraph_functions *igraph, const igraph_t *graph,
-                          const igraph_vector_t *weights, double resolution, star *stars, size_t count) {
+static igraph_error_t run(const igraph_calls *calls, const igraph_t *graph, const igraph_vector_t *weights,
+                          double resolution, star *stars, size_t count) {
     igraph_vector_int_t membership;
-    igraph_error_t status = igraph->vector_int_init(&membership, 0);
+    igraph_error_t status = calls->igraph_vector_int_init(&membership, 0);
     if (status != IGRAPH_SUCCESS)
         return status;
     g_autofree igraph_real_t *totals = allocate(count, sizeof *totals);
@@ -47,14 +40,14 @@ static igraph_error_t run(const igraph_functions *igraph, const igraph_t *graph,
             totals[i] += stars[i].relations[j].papers;
         total += totals[i];
     }
-    igraph->rng_seed(igraph->rng_default(), 1);
-    status = igraph->community_leiden(
-        graph, weights, igraph->vector_view(&(igraph_vector_t){0}, totals, (igraph_integer_t)count),
+    calls->igraph_rng_seed(calls->igraph_rng_default(), 1);
+    status = calls->igraph_community_leiden(
+        graph, weights, calls->igraph_vector_view(&(igraph_vector_t){0}, totals, (igraph_integer_t)count),
         resolution / fmax(total, 1), RANDOMNESS, false, ITERATIONS, &membership, &(igraph_integer_t){0},
         NULL);
     for (size_t i = 0; i < count && status == IGRAPH_SUCCESS; i++)
         stars[i].cluster = (uint32_t)VECTOR(membership)[i];
-    igraph->vector_int_destroy(&membership);
+    calls->igraph_vector_int_destroy(&membership);
     return status;
 }
 
@@ -63,9 +56,10 @@ bool leiden_cluster(star *stars, size_t count, double resolution, error *error) 
     static GMutex mutex;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     (void)locker;
-    igraph_functions igraph;
-    if (!load(&igraph, error))
-        return false;
+    igraph_calls calls;
+    const char *cause = ON_DEMAND_LOAD(&calls, FUNCTIONS, IGRAPH_LIBRARY);
+    if (cause)
+        return fail(error, "a planetarium needs igraph (%s); install the package libigraph3", cause);
 
     size_t ends = 0;
     for (size_t i = 0; i < count; i++)
@@ -81,16 +75,16 @@ bool leiden_cluster(star *stars, size_t count, double resolution, error *error) 
                 weights[links++] = link->papers;
             }
 
-    igraph.set_error_handler(igraph.error_handler_ignore);
+    calls.igraph_set_error_handler(calls.igraph_error_handler_ignore);
     igraph_t graph;
     igraph_error_t status =
-        igraph.create(&graph, igraph.vector_int_view(&(igraph_vector_int_t){0}, pairs, 2 * links),
-                      (igraph_integer_t)count, IGRAPH_UNDIRECTED);
+        calls.igraph_create(&graph, calls.igraph_vector_int_view(&(igraph_vector_int_t){0}, pairs, 2 * links),
+                            (igraph_integer_t)count, IGRAPH_UNDIRECTED);
     if (status == IGRAPH_SUCCESS) {
-        status = run(&igraph, &graph, igraph.vector_view(&(igraph_vector_t){0}, weights, links), resolution,
-                     stars, count);
-        igraph.destroy(&graph);
+        status = run(&calls, &graph, calls.igraph_vector_view(&(igraph_vector_t){0}, weights, links),
+                     resolution, stars, count);
+        calls.igraph_destroy(&graph);
     }
-    return status == IGRAPH_SUCCESS ||
-           fail(error, "igraph cannot cluster the keywords: %s; lower `stars`", igraph.strerror(status));
+    return status == IGRAPH_SUCCESS || fail(error, "igraph cannot cluster the keywords: %s; lower `stars`",
+                                            calls.igraph_strerror(status));
 }
