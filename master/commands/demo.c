@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "master/commands/command.h"
 #include "master/config/words.h"
+#include "master/room/child.h"
 #include "master/room/crew.h"
 
 #define UNSEEN_DURATION_S "4"
@@ -35,12 +36,6 @@ static bool check_name(const invocation *invocation, error *error) {
     return find_example(invocation->operands[0], error);
 }
 
-static char *examples_folder(void) {
-    char self[PATH_MAX] = "";
-    uv_exepath(self, &(size_t){sizeof self});
-    return g_canonicalize_filename("../../share/cyclorama/examples", self);
-}
-
 /* Runs another command on the show, with options as pairs of name and value. Those with no value are left
  * out. */
 static bool pass_on(const command *command, const char *show, const char *const options[][2], error *error) {
@@ -59,7 +54,7 @@ static bool pass_on(const command *command, const char *show, const char *const 
 }
 
 static bool demo(const invocation *invocation, error *error) {
-    g_autofree char *folder = examples_folder();
+    g_autofree char *folder = program_path("../../share/cyclorama/examples");
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         return fail_at(error, folder, 0, "the examples are not there; run `make`, or `make install` again");
     puts("`cyclorama demo NAME` plays one of these. All are synthetic.");

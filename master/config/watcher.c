@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/memory.h"
+#include "master/room/handle.h"
 
 #define POLL_MS 100
 #define STILL_MS 150 /* longer than a poll, so that a file which is still being written is not read */
@@ -14,14 +15,6 @@ struct watcher {
     void (*saved)(void *user);
     void *user;
 };
-
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
-}
-
-static void close_handle(void *handle) {
-    uv_close(handle, free_handle);
-}
 
 static void on_stillness(uv_timer_t *timer) {
     const watcher *watcher = (struct watcher *)timer;
@@ -36,7 +29,7 @@ static void on_change(uv_fs_poll_t *poll, int status, const uv_stat_t *before, c
 watcher *watcher_start(uv_loop_t *loop, void (*saved)(void *user), void *user) {
     watcher *watcher = allocate(1, sizeof *watcher);
     uv_timer_init(loop, &watcher->stillness);
-    watcher->polls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_handle);
+    watcher->polls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, handle_close_and_free);
     watcher->saved = saved;
     watcher->user = user;
     return watcher;
@@ -44,7 +37,7 @@ watcher *watcher_start(uv_loop_t *loop, void (*saved)(void *user), void *user) {
 
 void watcher_stop(watcher *watcher) {
     g_hash_table_unref(watcher->polls);
-    close_handle(&watcher->stillness);
+    handle_close_and_free(&watcher->stillness);
 }
 
 void watcher_add(watcher *watcher, const char *path) {

@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "master/config/words.h"
 #include "master/control/pads.h"
+#include "master/room/handle.h"
 
 #define AXIS(name) SDL_CONTROLLER_AXIS_##name
 #define BUTTON(name) SDL_CONTROLLER_BUTTON_##name
@@ -113,10 +114,6 @@ static void wake(void *news) {
     uv_async_send(news);
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle);
-}
-
 gamepad *gamepad_start(uv_loop_t *loop, control *control, error *error) {
     gamepad *gamepad = allocate(1, sizeof *gamepad);
     gamepad->control = control;
@@ -124,11 +121,11 @@ gamepad *gamepad_start(uv_loop_t *loop, control *control, error *error) {
     gamepad->pads = pads_start(wake, &gamepad->news, error);
     if (gamepad->pads)
         return gamepad;
-    uv_close((uv_handle_t *)&gamepad->news, on_closed);
+    handle_close_and_free(&gamepad->news);
     return NULL;
 }
 
 void gamepad_stop(gamepad *gamepad) {
     pads_stop(gamepad->pads);
-    uv_close((uv_handle_t *)&gamepad->news, on_closed);
+    handle_close_and_free(&gamepad->news);
 }

@@ -7,6 +7,7 @@
 #include "common/memory.h"
 #include "master/config/live.h"
 #include "master/live/source.h"
+#include "master/room/handle.h"
 
 #define PREFIX "/cyclorama/"
 #define BUNDLE_HEAD 16 /* "#bundle", and a time tag */
@@ -161,11 +162,7 @@ osc *osc_start(uv_loop_t *loop, control *control, const char *listen, const char
     return osc;
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle);
-}
-
 void osc_stop(osc *osc) {
     source_close(osc->source);
-    uv_close((uv_handle_t *)&osc->tick, on_closed);
+    handle_close_and_free(&osc->tick);
 }

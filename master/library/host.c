@@ -10,6 +10,7 @@
 #include "common/signals.h"
 #include "master/import/rig/rig_file.h"
 #include "master/live/head/tracker.h"
+#include "master/room/child.h"
 #include "master/room/crew.h"
 #include "master/room/server.h"
 
@@ -148,8 +149,7 @@ static lock_settings settings_for(const cyclorama_master_options *options) {
 }
 
 static bool start_crew(host *host, const cyclorama_master_options *options, error *error) {
-    char self[PATH_MAX] = "";
-    uv_exepath(self, &(size_t){sizeof self});
+    g_autofree char *self = program_path(".");
     const crew_options crew = {.address = room_server_address(host->server),
                                .command = options->slave_command ? options->slave_command
                                                                  : (const char *[]){self, NULL},

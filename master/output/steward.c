@@ -3,6 +3,7 @@
 #include "common/clock.h"
 #include "common/memory.h"
 #include "master/config/watcher.h"
+#include "master/room/handle.h"
 
 #define TICK_MS 50
 
@@ -35,13 +36,9 @@ static bool start(const venue *venue, void **self, error *error) {
     return true;
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle);
-}
-
 static void stop(void *self) {
     watcher_stop(((steward *)self)->folder);
-    uv_close(self, on_closed);
+    handle_close_and_free(self);
 }
 
 const attendant steward_attendant = {.start = start, .stop = stop};

@@ -23,6 +23,12 @@ struct child {
     char buffer[1024];
 };
 
+char *program_path(const char *relative) {
+    char self[PATH_MAX] = "";
+    uv_exepath(self, &(size_t){sizeof self});
+    return g_canonicalize_filename(relative, self);
+}
+
 static char *cause_of(const child *child, bool is_known, int status) {
     if (child->start_error)
         return g_strdup_printf("cannot start: %s", g_strerror(child->start_error));

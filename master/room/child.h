@@ -17,6 +17,10 @@ typedef struct child_options {
     void *user;
 } child_options;
 
+/* A path that starts from the running program's own, so that "." is the program and "../x" lies beside it.
+ * The caller frees. */
+char *program_path(const char *relative);
+
 /* One that cannot start ends when the loop next runs. */
 child *child_start(uv_loop_t *loop, const child_options *options);
 

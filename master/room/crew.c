@@ -160,9 +160,7 @@ bool crew_has_display(void) {
 }
 
 crew *crew_start(uv_loop_t *loop, const rig *rig, const crew_options *options, error *error) {
-    char self[PATH_MAX] = "";
-    uv_exepath(self, &(size_t){sizeof self});
-    g_autofree char *program = g_canonicalize_filename("../cyclorama-slave", self);
+    g_autofree char *program = program_path("../cyclorama-slave");
     if (!options->command && access(program, X_OK)) {
         fail_at(error, program, 0, "there is no such program; install the slave beside the master");
         return NULL;

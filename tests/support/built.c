@@ -2,9 +2,10 @@
 
 #include <glib.h>
 
+#include "master/room/child.h"
+
 const char *built(const char *name) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *relative = g_build_filename("../..", name, NULL);
-    g_autofree char *path = g_canonicalize_filename(relative, self);
+    g_autofree char *path = program_path(relative);
     return g_intern_string(path);
 }
