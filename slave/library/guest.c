@@ -94,9 +94,9 @@ static cyclorama_view view_of(const lens *lens, const double camera[3]) {
     return view;
 }
 
-static void look(void *user, const lens *lens, coverage covered[OUTPUT_STAGES]) {
+static void look(void *user, const lens *lens, output_marks *marks) {
     ((sitting *)user)->lens = lens;
-    coverage_add(&covered[OUTPUT_WORLD], (cells){.to = {COVERAGE_CELLS, COVERAGE_CELLS}});
+    coverage_add(&marks->covered[OUTPUT_WORLD], (cells){.to = {COVERAGE_CELLS, COVERAGE_CELLS}});
 }
 
 static unsigned no_flags(void *user, vec3 ray) {

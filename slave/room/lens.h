@@ -8,6 +8,7 @@ typedef struct lens {
     vec3 right, up, forward;
     vec3 eye;              /* from the camera */
     float low[2], high[2]; /* the image's edges, as tangents along `right` and `up` */
+    int texels[2];         /* the image's size */
     float pixel_rad;       /* the same for every tile of a rig */
     int eye_side;          /* -1 for the left eye, 1 for the right, and 0 without stereo */
 } lens;

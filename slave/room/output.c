@@ -22,8 +22,7 @@ const char *const output_signal_glsl = output_signal_text;
 #define GLOBE_BEND_TEXELS 4.0f /* the same, in the thinnest texels */
 
 /* The background's flags come first, then the shade's, then these. */
-enum { READS_LAYER = 2 * SHADE_READS_LIFT, GREY = 2 * READS_LAYER, GLOBE = 2 * GREY };
-enum { VARIANTS = 1 << SHADER_FLAG_LIMIT };
+enum { READS_LAYER = 2 * SHADE_READS_LIFT, GREY = 2 * READS_LAYER, GLOBE = 2 * GREY, OPAQUE = 2 * GLOBE };
 enum { WORLD_FROM_ROOM, EYE, LAYER_FROM_RAY, SHADING, SCALE_MAP, LIFT_MAP };
 
 typedef struct corner {
@@ -58,11 +57,10 @@ struct output {
     /* Working space, for the largest tile. */
     vec3 *rays;
     corner *corners;
-    uint16_t *variants;    /* of each triangle */
+    uint16_t *batch_of;    /* each triangle */
     uint32_t (*sorted)[3]; /* triangles, by variant */
-    batch batches[VARIANTS];
+    batch *batches;
     size_t batch_count;
-    uint32_t tallies[VARIANTS]; /* zeroes between tiles */
 };
 
 static size_t larger(size_t a, size_t b) {
@@ -94,7 +92,7 @@ static output *create(const bundle *view, const shader_source *background, GLenu
         (shader_source){
             .vertex = {output_vertex_glsl},
             .fragment = {output_signal_glsl, output_shade_glsl, output_fragment_glsl},
-            .flags = {SHADE_FLAG_NAMES, "READS_LAYER", "GREY", "GLOBE"},
+            .flags = {SHADE_FLAG_NAMES, "READS_LAYER", "GREY", "GLOBE", "OPAQUE"},
             .uniforms = {"world_from_room", "eye", "layer_from_ray", "shading", "scale_map", "lift_map"}});
     while (background->flags[output->own_flags_shift])
         output->own_flags_shift++;
@@ -121,7 +119,8 @@ static output *create(const bundle *view, const shader_source *background, GLenu
     }
     output->rays = allocate(vertices, sizeof *output->rays);
     output->corners = allocate(vertices, sizeof *output->corners);
-    output->variants = allocate(triangles, sizeof *output->variants);
+    output->batch_of = allocate(triangles, sizeof *output->batch_of);
+    output->batches = allocate(triangles, sizeof *output->batches);
     output->sorted = allocate(triangles, sizeof *output->sorted);
 
     if (!fit_layer(output, output->view.width, output->view.height, 0, error)) {
@@ -170,7 +169,8 @@ void output_destroy(output *output) {
     enlarger_clear(&output->enlarger);
     tiles_clear(&output->view);
     free(output->vertex_buffers), free(output->rays), free(output->corners);
-    free(output->shade_flags), free(output->variants), free(output->sorted), free(output);
+    free(output->shade_flags), free(output->batch_of), free(output->batches), free(output->sorted),
+        free(output);
 }
 
 /* The flags of every ray that a globe's triangle may bend to, from the straight line through this one. */
@@ -185,8 +185,18 @@ static unsigned flags_around(const output_client *client, vec3 ray, float pixel_
     return flags;
 }
 
+static uint16_t join_batch(output *output, unsigned variant) {
+    size_t at = 0;
+    while (at < output->batch_count && output->batches[at].variant != variant)
+        at++;
+    if (at == output->batch_count)
+        output->batches[output->batch_count++] = (batch){.variant = variant};
+    output->batches[at].count++;
+    return (uint16_t)at;
+}
+
 /* Picks the cheapest variant for each triangle. */
-static void classify(output *output, size_t index, const lens *lens, const coverage covered[OUTPUT_STAGES],
+static void classify(output *output, size_t index, const lens *lens, const output_marks *marks,
                      const output_client *client) {
     const tile *tile = &output->view.tiles[index];
     const bool is_globe = output->view.is_globe;
@@ -200,39 +210,32 @@ static void classify(output *output, size_t index, const lens *lens, const cover
     const unsigned tile_flags = (tile->colours == VIEW__COLOURS__RED ? GREY : 0) | (is_globe ? GLOBE : 0);
     const float margin = (is_globe ? 1 + GLOBE_BEND_TEXELS : 1) /
                          (float)(tile->width < tile->height ? tile->width : tile->height);
+    output->batch_count = 0;
     for (size_t i = 0; i < tile->triangle_count; i++) {
-        unsigned variant = (output->shade_flags[index][i] | tile_flags) << output->own_flags_shift;
+        unsigned own = output->shade_flags[index][i] | tile_flags, background = 0;
         vec3 points[3];
         for (int k = 0; k < 3; k++) {
             corner *corner = &output->corners[tile->triangles[i][k]];
-            variant |= corner->variant;
+            background |= corner->variant;
             glm_vec3_copy(corner->in_image, points[k]);
         }
         const cells read = cells_around(points, 3, margin);
-        if (coverage_touches(&covered[OUTPUT_WORLD], read) ||
-            coverage_touches(&covered[OUTPUT_OVERLAY], read))
-            variant |= (unsigned)READS_LAYER << output->own_flags_shift;
-        output->variants[i] = (uint16_t)variant;
+        if (coverage_touches(&marks->covered[OUTPUT_WORLD], read) ||
+            coverage_touches(&marks->covered[OUTPUT_OVERLAY], read))
+            own |= READS_LAYER | (coverage_holds(&marks->opaque, read) ? OPAQUE : 0);
+        output->batch_of[i] =
+            join_batch(output, own << output->own_flags_shift | (own & OPAQUE ? 0 : background));
     }
 }
 
-/* Uploads the triangles in batches of one variant. */
+/* Uploads the triangles in the order of their batches. */
 static void upload_sorted(output *output, const tile *tile) {
-    output->batch_count = 0;
-    for (size_t i = 0; i < tile->triangle_count; i++)
-        if (output->tallies[output->variants[i]]++ == 0)
-            output->batches[output->batch_count++].variant = output->variants[i];
-    uint32_t first = 0;
-    for (batch *batch = output->batches; batch < output->batches + output->batch_count; batch++) {
-        batch->first = first, batch->count = output->tallies[batch->variant];
-        output->tallies[batch->variant] = first;
-        first += batch->count;
-    }
-    for (size_t i = 0; i < tile->triangle_count; i++)
-        memcpy(output->sorted[output->tallies[output->variants[i]]++], tile->triangles[i],
+    uint32_t end = 0;
+    for (batch *batch = output->batches; batch < output->batches + output->batch_count; batch++)
+        batch->first = end += batch->count;
+    for (size_t i = tile->triangle_count; i--;)
+        memcpy(output->sorted[--output->batches[output->batch_of[i]].first], tile->triangles[i],
                sizeof *output->sorted);
-    for (size_t i = 0; i < output->batch_count; i++)
-        output->tallies[output->batches[i].variant] = 0;
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, output->index_buffer);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(tile->triangle_count * sizeof *output->sorted),
                  output->sorted, GL_STREAM_DRAW);
@@ -317,10 +320,10 @@ static bool draw_tiles(output *output, const frame *frame, const canvas *canvas,
         if (!tile_is_used(tile, frame))
             continue;
         lens lens = tiles_fit(&output->view, tile, frame, output->rays);
-        coverage covered[OUTPUT_STAGES] = {0};
-        client->look(client->user, &lens, covered);
-        classify(output, i, &lens, covered, client);
-        if (!draw_layer(&output->layer, tile, covered, client, error) ||
+        output_marks marks = {0};
+        client->look(client->user, &lens, &marks);
+        classify(output, i, &lens, &marks, client);
+        if (!draw_layer(&output->layer, tile, marks.covered, client, error) ||
             !compose(output, i, &lens, frame, canvas, error))
             return false;
     }

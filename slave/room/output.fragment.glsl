@@ -24,8 +24,12 @@ void main() {
     at = corner + clamp((at - corner) * CRISPNESS, -0.5, 0.5);
     vec4 over = textureLod(layer, at / vec2(textureSize(layer, 0)), 0.0);
     vec3 light = over.rgb;
+#if OPAQUE
+    light /= max(over.a, 0.01); /* closes any gap too narrow to have been noticed */
+#else
     if (over.a < 1.0)
         light += background(normalize(towards)) * (1.0 - over.a);
+#endif
 #else
     vec3 light = background(normalize(towards));
 #endif

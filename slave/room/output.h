@@ -13,13 +13,17 @@ typedef enum output_stage {
     OUTPUT_STAGES,
 } output_stage;
 
+typedef struct output_marks {
+    coverage covered[OUTPUT_STAGES]; /* at least where each stage will draw */
+    coverage opaque;                 /* at most where they will hide the background */
+} output_marks;
+
 /* For each tile the calls come in this order. */
 typedef struct output_client {
     void *user;
 
-    /* Readies the background's uniform blocks. Unless `covered` is NULL, marks where each stage would draw.
-     */
-    void (*look)(void *user, const lens *lens, coverage covered[OUTPUT_STAGES]);
+    /* Readies the background's uniform blocks, and adds to the marks. */
+    void (*look)(void *user, const lens *lens, output_marks *marks);
 
     /* The background's flags that a ray needs. A triangle gets the union of its corners' flags. */
     unsigned (*background_flags)(void *user, vec3 ray);

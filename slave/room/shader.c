@@ -1,6 +1,7 @@
 #include "slave/room/shader.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/memory.h"
@@ -48,7 +49,7 @@ static bool build(const shader_source *source, unsigned variant, shader_variant 
         glDeleteProgram(program);
         return fail_within(error, "the OpenGL ES driver refused a shader: ");
     }
-    built->program = program;
+    *built = (shader_variant){.flags = variant, .program = program};
     for (size_t i = 0; i < SHADER_UNIFORM_LIMIT && source->uniforms[i]; i++)
         built->uniforms[i] = glGetUniformLocation(program, source->uniforms[i]);
     for (GLuint i = 0; i < COUNT_OF(source->blocks) && source->blocks[i]; i++) {
@@ -74,20 +75,24 @@ shader_source shader_source_join(shader_source first, shader_source second) {
 }
 
 const GLint *shader_use(shader *shader, unsigned variant, error *error) {
-    shader_variant *built = &shader->variants[variant];
-    if (!built->program && !build(&shader->source, variant, built, error))
-        return NULL;
-    glUseProgram(built->program);
-    return built->uniforms;
+    size_t at = 0;
+    while (at < shader->count && shader->variants[at].flags != variant)
+        at++;
+    if (at == shader->count) {
+        shader->variants = reallocate(shader->variants, at + 1, sizeof *shader->variants);
+        if (!build(&shader->source, variant, &shader->variants[at], error))
+            return NULL;
+        shader->count++;
+    }
+    glUseProgram(shader->variants[at].program);
+    return shader->variants[at].uniforms;
 }
 
 void shader_clear(shader *shader) {
-    for (size_t i = 0; i < COUNT_OF(shader->variants); i++) {
-        if (!shader->variants[i].program)
-            continue;
+    for (size_t i = 0; i < shader->count; i++)
         glDeleteProgram(shader->variants[i].program);
-        shader->variants[i].program = 0;
-    }
+    free(shader->variants);
+    shader->variants = NULL, shader->count = 0;
 }
 
 void shader_input(GLuint location, GLint count, GLenum type, GLboolean normalised, size_t stride,

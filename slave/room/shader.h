@@ -7,7 +7,7 @@
 #include "common/error.h"
 
 #define SHADER_TEXT_LIMIT 6
-#define SHADER_FLAG_LIMIT 13
+#define SHADER_FLAG_LIMIT 16
 #define SHADER_UNIFORM_LIMIT 8
 
 /* Unused entries are NULL. Every string must outlive the shader. */
@@ -19,6 +19,7 @@ typedef struct shader_source {
 } shader_source;
 
 typedef struct shader_variant {
+    unsigned flags;
     GLuint program;
     GLint uniforms[SHADER_UNIFORM_LIMIT];
 } shader_variant;
@@ -26,15 +27,16 @@ typedef struct shader_variant {
 /* Set `source`, and leave the rest zero. */
 typedef struct shader {
     shader_source source;
-    shader_variant variants[1 << SHADER_FLAG_LIMIT];
+    shader_variant *variants; /* those built so far */
+    size_t count;
 } shader;
 
 /* One source followed by another: texts and flags in that order. The uniforms are the second's, and the
  * blocks the first's. */
 shader_source shader_source_join(shader_source first, shader_source second);
 
-/* Makes a variant current, compiling it on first use. Returns the locations of the source's uniforms, or NULL
- * with the compiler's message. */
+/* Makes a variant current, compiling it on first use. Returns the locations of the source's uniforms, which
+ * last until the next call, or NULL with the compiler's message. */
 const GLint *shader_use(shader *shader, unsigned variant, error *error);
 
 void shader_clear(shader *shader);

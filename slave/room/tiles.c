@@ -98,6 +98,7 @@ lens tiles_fit(const tiles *tiles, const tile *tile, const frame *frame, vec3 *r
                                            dvec3_scale(frame->eye_span, tile->eye_side), frame->tracked));
     lens lens = {.low = {INFINITY, INFINITY},
                  .high = {-INFINITY, -INFINITY},
+                 .texels = {tile->width, tile->height},
                  .pixel_rad = tiles->pixel_rad / tiles->scale,
                  .eye_side = tile->eye_side};
     turn(world_from_room, tile->axes[0], lens.right);

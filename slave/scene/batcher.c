@@ -4,7 +4,7 @@
 
 #include "common/embed.h"
 #include "common/memory.h"
-#include "slave/room/shader.h"
+#include "slave/room/output.h"
 #include "slave/scene/mesh_flex.h"
 
 EMBED_TEXT(mesh_vertex_glsl, "slave/scene/mesh.vertex.glsl");
@@ -17,6 +17,7 @@ enum {
     TRANSLUCENT = LIT << 3,
     SHADOWED = LIT << 4,
     FLEXING = LIT << 5,
+    ENCODES = LIT << 6,
 };
 enum { CLIP_FROM_RAY, EYE, SHADOW_FROM_POSITION, SHADOW_OFFSET, SHADOW_MAP, FLEX, FRAMES };
 enum { POSITION_INPUT = 4, ROTATION_INPUT, COLOUR_INPUT, FLAGS_INPUT };
@@ -48,13 +49,14 @@ struct batcher {
 
 batcher *batcher_create(void) {
     batcher *batcher = allocate(1, sizeof *batcher);
-    batcher->shader.source = (shader_source){
-        .vertex = {medium_vertex_glsl, pass_colour_glsl, mesh_vertex_glsl},
-        .fragment = {medium_glsl, mesh_fragment_glsl},
-        .flags = {MEDIUM_FLAG_NAMES, "LIT", "TEXTURED", "CUTOUT", "TRANSLUCENT", "SHADOWED", "FLEXING"},
-        .blocks = {MEDIUM_BLOCK_NAMES},
-        .uniforms = {"clip_from_ray", "eye", "shadow_from_position", "shadow_offset", "shadow_map", "flex",
-                     "frames"}};
+    batcher->shader.source =
+        (shader_source){.vertex = {medium_vertex_glsl, pass_colour_glsl, mesh_vertex_glsl},
+                        .fragment = {medium_glsl, output_signal_glsl, mesh_fragment_glsl},
+                        .flags = {MEDIUM_FLAG_NAMES, "LIT", "TEXTURED", "CUTOUT", "TRANSLUCENT", "SHADOWED",
+                                  "FLEXING", "ENCODES"},
+                        .blocks = {MEDIUM_BLOCK_NAMES},
+                        .uniforms = {"clip_from_ray", "eye", "shadow_from_position", "shadow_offset",
+                                     "shadow_map", "flex", "frames"}};
     glGenBuffers(1, &batcher->instance_buffer);
     return batcher;
 }
@@ -74,7 +76,8 @@ static unsigned variant_for(const pass *pass, const batch_item *item) {
     const bool lit = !pass->depth_only && !part->unlit && !(flags & SCENE_UNLIT);
     return medium_object_flags(pass->medium, item->run.lowest_m) | alpha_flags[part->alpha] |
            (part->texture && (part->alpha != SCENE__PART__ALPHA__OPAQUE || !plain) ? TEXTURED : 0) |
-           (lit ? LIT : 0) | (lit && pass->shadow_offset_m > 0 ? SHADOWED : 0) | (part->flex ? FLEXING : 0);
+           (lit ? LIT : 0) | (lit && pass->shadow_offset_m > 0 ? SHADOWED : 0) | (part->flex ? FLEXING : 0) |
+           (pass->encodes ? ENCODES : 0);
 }
 
 static bool can_join(const call *call, const batch_item *item, unsigned variant) {

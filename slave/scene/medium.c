@@ -97,7 +97,7 @@ static void look_at_sea(medium *medium, constants *constants, const Scene__Sea *
         upload(medium, 1, &dry, sizeof dry);
         medium->flags |= MEDIUM_DRY;
     } else if (constants->eye_height > 0) {
-        medium->unseen_below_m = -constants->eye_height - 1 / constants->fade_per_m;
+        medium->fade_per_m = constants->fade_per_m;
     }
 }
 
@@ -106,7 +106,7 @@ void medium_look(medium *medium, const Scene__State *state, const frame *frame, 
                            .pixel_rad = lens->pixel_rad};
     colour_to_linear(colour_unpack(state->background), constants.background_and_scale);
     medium->flags = 0;
-    medium->unseen_below_m = -INFINITY;
+    medium->eye_height_m = INFINITY, medium->fade_per_m = 0;
     medium->pixel_rad = lens->pixel_rad;
     medium->is_coarse = frame->quality.is_coarse;
     if (state->sky) {
@@ -132,4 +132,11 @@ unsigned medium_background_flags(const medium *medium, vec3 ray) {
 unsigned medium_object_flags(const medium *medium, float lowest_m) {
     const bool in_air = !(medium->flags & MEDIUM_SUBMERGED) && medium->eye_height_m + lowest_m > 0;
     return in_air ? medium->flags & MEDIUM_SKY : medium->flags;
+}
+
+void medium_veil(const medium *medium, const lens *lens, vec3 veil) {
+    veil[0] = lens->right[2] * (lens->high[0] - lens->low[0]);
+    veil[1] = lens->up[2] * (lens->high[1] - lens->low[1]);
+    veil[2] = lens->forward[2] + lens->right[2] * lens->low[0] + lens->up[2] * lens->low[1];
+    glm_vec3_divs(veil, -medium->eye_height_m, veil);
 }

@@ -28,8 +28,8 @@ extern const shader_source medium_background;
 typedef struct medium {
     GLuint blocks[2];
     unsigned flags;
-    float eye_height_m;   /* above the sea */
-    float unseen_below_m; /* a ray's Z, beneath which the water hides everything */
+    float eye_height_m; /* above the sea; infinite without one */
+    float fade_per_m;   /* of depth; 0 if the water may hide nothing */
     float pixel_rad;
     bool is_coarse;
 } medium;
@@ -45,3 +45,15 @@ unsigned medium_background_flags(const medium *medium, vec3 ray);
 
 /* The flags for an object whose lowest point is `lowest_m` above the eye. */
 unsigned medium_object_flags(const medium *medium, float lowest_m);
+
+/* Whether the water leaves nothing of an object between these heights above the eye, and at least this far
+ * from it. It follows through_medium(). */
+static inline bool medium_hides(const medium *medium, float lowest_m, float highest_m, float range_m) {
+    const float depth_m = -highest_m - medium->eye_height_m;
+    return depth_m > 0 &&
+           depth_m * (0.92f + 0.08f * glm_max(range_m / -lowest_m, 1)) * medium->fade_per_m > 1;
+}
+
+/* The sea's surface, behind which meshes let the background through: its nearness, as sieve_find_opaque()
+ * takes it. */
+void medium_veil(const medium *medium, const lens *lens, vec3 veil);

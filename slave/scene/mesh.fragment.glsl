@@ -65,4 +65,7 @@ void main() {
 #endif
     float alpha = painted_and_opacity.y * (TRANSLUCENT == 1 ? colour.a : 1.0);
     pixel = through_medium(light, ray, range, below) * alpha;
+#if ENCODES
+    pixel.rgb = signal_for(pixel.rgb);
+#endif
 }

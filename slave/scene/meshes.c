@@ -59,13 +59,39 @@ static bool is_worth_sifting(const meshes *meshes, const pass *pass, gpu_model *
                WORTH_SIFTING_PIXELS * pass->lens.pixel_rad * glm_vec3_distance(placed->eye, model->centre);
 }
 
-void meshes_cover(meshes *meshes, pass *pass, coverage *covered) {
-    for (size_t i = 0; i < pass->instance_count; i++) {
-        const gpu_model *model = model_of(meshes, &pass->instances[i]);
-        placement placed = placement_of(pass, &pass->instances[i]);
-        for (size_t k = 0; k < model->part_count; k++)
-            pieces_cover(model->parts[k].pieces, pass, &placed, covered);
+static void add_occluder(meshes *meshes, pass *pass, const gpu_part *part, placement *placed,
+                         coverage *covered) {
+    pieces walk = part->pieces;
+    piece_run runs[PIECE_BATCH];
+    for (size_t count; (count = pieces_next(&walk, pass, placed, PASS_ANY_SLAB, runs));)
+        for (const piece_run *run = runs; run < runs + count; run++)
+            sieve_add(meshes->sieve,
+                      &(sieve_triangles){placed, part->positions, part->indices + run->first_index,
+                                         run->index_count},
+                      covered);
+}
+
+void meshes_look(meshes *meshes, pass *pass, coverage *covered, coverage *opaque) {
+    if (meshes->sieve)
+        sieve_begin(meshes->sieve, pass->medium, pass->lens.texels[0], pass->lens.texels[1]);
+    for (const scene_instance *each = pass->instances; each < pass->instances + pass->instance_count;
+         each++) {
+        gpu_model *model = model_of(meshes, each);
+        placement placed = placement_of(pass, each);
+        const bool occludes = !is_ghost(each) && is_worth_sifting(meshes, pass, model, &placed);
+        for (const gpu_part *part = model->parts; part < model->parts + model->part_count; part++) {
+            if (occludes && part->alpha == SCENE__PART__ALPHA__OPAQUE)
+                add_occluder(meshes, pass, part, &placed, covered);
+            else
+                pieces_cover(part->pieces, pass, &placed, covered);
+        }
     }
+    if (!meshes->sieve)
+        return;
+    sieve_settle(meshes->sieve);
+    vec3 veil;
+    medium_veil(pass->medium, &pass->lens, veil);
+    sieve_find_opaque(meshes->sieve, veil, opaque);
 }
 
 static bool add_part(meshes *meshes, pass *pass, batch_item item, placement *placed, error *error) {
@@ -98,33 +124,7 @@ static bool add_parts(meshes *meshes, pass *pass, const scene_instance *instance
     return true;
 }
 
-static void add_occluders(meshes *meshes, pass *pass, const scene_instance *instance) {
-    gpu_model *model = model_of(meshes, instance);
-    placement placed = placement_of(pass, instance);
-    if (is_ghost(instance) || !is_worth_sifting(meshes, pass, model, &placed))
-        return;
-    for (const gpu_part *part = model->parts; part < model->parts + model->part_count; part++) {
-        if (part->alpha != SCENE__PART__ALPHA__OPAQUE)
-            continue;
-        pieces walk = part->pieces;
-        piece_run runs[PIECE_BATCH];
-        for (size_t count; (count = pieces_next(&walk, pass, &placed, PASS_ANY_SLAB, runs));)
-            for (const piece_run *run = runs; run < runs + count; run++)
-                sieve_add(meshes->sieve,
-                          &(sieve_triangles){&placed, part->positions, part->indices + run->first_index,
-                                             run->index_count});
-    }
-}
-
 bool meshes_draw_solid(meshes *meshes, pass *pass, error *error) {
-    if (meshes->sieve && !pass->depth_only) {
-        GLint viewport[4];
-        glGetIntegerv(GL_VIEWPORT, viewport);
-        sieve_begin(meshes->sieve, viewport[2], viewport[3]);
-        for (size_t i = 0; i < pass->instance_count; i++)
-            add_occluders(meshes, pass, &pass->instances[i]);
-        sieve_settle(meshes->sieve);
-    }
     for (size_t i = 0; i < pass->instance_count; i++) {
         const scene_instance *instance = &pass->instances[i];
         const bool skipped =

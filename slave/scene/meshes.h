@@ -13,7 +13,9 @@ void meshes_destroy(meshes *meshes);
 /* Once a frame, before anything else: shapes the models that deform. */
 bool meshes_pose(meshes *meshes, const Scene__State *state, const frame *frame, error *error);
 
-void meshes_cover(meshes *meshes, pass *pass, coverage *covered);
+/* Once for each lens but the sun's, before drawing: marks where they may draw, and some of where they will
+ * hide the background. */
+void meshes_look(meshes *meshes, pass *pass, coverage *covered, coverage *opaque);
 
 /* Both need the depth test on. The translucent come after everything solid, and need blending on. */
 bool meshes_draw_solid(meshes *meshes, pass *pass, error *error);

@@ -14,6 +14,7 @@ typedef struct pass {
     medium *medium;
     lens lens;
     mat3 image_from_ray;
+    bool encodes; /* meshes must write sRGB values, and not linear light */
 
     /* For the sun's own pass, which draws what casts shadows between these depths, in PASS_ANY_SLAB. */
     bool depth_only;

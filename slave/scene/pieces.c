@@ -54,7 +54,11 @@ static bool in_view(const pass *pass, placement *placement, const box *box) {
         if (reach(box, edge[0], edge[1], edge[2], edge[3]) < 0)
             return false;
     }
-    return reach_along(box, placement->rotation, placement->origin, 2, 1) > pass->medium->unseen_below_m;
+    const float highest_m = reach_along(box, placement->rotation, placement->origin, 2, 1);
+    return highest_m > -pass->medium->eye_height_m ||
+           !medium_hides(pass->medium, -reach_along(box, placement->rotation, placement->origin, 2, -1),
+                         highest_m,
+                         -reach_along(box, placement->image_from_model, placement->origin_in_image, 2, -1));
 }
 
 /* Depends on the eye but not on the tile, so that neighbouring channels pick the same level. */

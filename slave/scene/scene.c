@@ -1,5 +1,8 @@
 #include "slave/scene/scene.h"
 
+#include <GLES3/gl3.h>
+/* after gl3.h */
+#include <GLES2/gl2ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +29,7 @@ struct scene {
     arena arena;
     frame frame;
     pass pass;
+    bool can_encode;
 };
 
 bool scene_should_sift(void) {
@@ -42,6 +46,7 @@ scene *scene_create(const bundle *pack, bool sift, error *error) {
     scene->catalogue = catalogue;
     scene->medium = medium_make();
     scene->meshes = meshes_upload(&catalogue, pack, sift);
+    scene->can_encode = sift && strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_sRGB_write_control");
     lines_init(&scene->lines);
     crowds_init(&scene->crowds, &scene->catalogue);
     swarms_init(&scene->swarms);
@@ -71,20 +76,30 @@ void scene_destroy(scene *scene) {
     free(scene);
 }
 
-static void look(void *user, const lens *lens, coverage covered[OUTPUT_STAGES]) {
+/* llvmpipe encodes sRGB once for each sample, which is half the cost of a mesh. What does not blend can
+ * encode itself, once for all of them. */
+static void set_encoding(scene *scene, bool by_shaders) {
+    if (!scene->can_encode)
+        return;
+    scene->pass.encodes = by_shaders;
+    (by_shaders ? glDisable : glEnable)(GL_FRAMEBUFFER_SRGB_EXT);
+}
+
+static void look(void *user, const lens *lens, output_marks *marks) {
     scene *scene = user;
     pass *pass = &scene->pass;
     pass->lens = *lens;
     lens_image_from_ray(lens, pass->image_from_ray);
     medium_look(&scene->medium, pass->state, &scene->frame, lens);
     crowds_look(&scene->crowds, &scene->frame, pass);
-    if (!covered)
-        return;
-    meshes_cover(scene->meshes, pass, &covered[OUTPUT_WORLD]);
+    coverage *covered = marks->covered;
+    meshes_look(scene->meshes, pass, &covered[OUTPUT_WORLD], &marks->opaque);
     lines_cover(pass, &covered[OUTPUT_WORLD]);
     crowds_cover(&scene->crowds, pass, &covered[OUTPUT_WORLD]);
     swarms_cover(&scene->swarms, pass, &covered[OUTPUT_OVERLAY]);
     sheets_cover(pass, &covered[OUTPUT_OVERLAY]);
+    /* Before the layer is cleared, since a change in between would draw the two in separate sweeps. */
+    set_encoding(scene, coverage_count(&covered[OUTPUT_WORLD]));
 }
 
 static unsigned background_flags(void *user, vec3 ray) {
@@ -95,10 +110,10 @@ static unsigned background_flags(void *user, vec3 ray) {
 static bool draw_world(scene *scene, error *error) {
     glEnable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
-    if (!meshes_draw_solid(scene->meshes, &scene->pass, error))
-        return false;
+    const bool drawn = meshes_draw_solid(scene->meshes, &scene->pass, error);
+    set_encoding(scene, false);
     glEnable(GL_BLEND);
-    return lines_draw(&scene->lines, &scene->pass, error) &&
+    return drawn && lines_draw(&scene->lines, &scene->pass, error) &&
            crowds_draw(&scene->crowds, &scene->lines, &scene->pass, error) &&
            meshes_draw_translucent(scene->meshes, &scene->pass, error);
 }

@@ -51,7 +51,7 @@ bool shadows_draw(shadows *shadows, meshes *meshes, pass *pass, error *error) {
 
     const float radius_m = pass->state->shadows->radius_m;
     struct pass sun = *pass;
-    sun.medium = &(medium){.unseen_below_m = -INFINITY};
+    sun.medium = &(medium){.eye_height_m = INFINITY};
     sun.lens = lens_of_sun(pass->state);
     lens_image_from_ray(&sun.lens, sun.image_from_ray);
     sun.depth_only = true;

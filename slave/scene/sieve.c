@@ -5,35 +5,25 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "slave/scene/outline.h"
 
-/* Depth is kept as nearness, its reciprocal, which is linear across the image. 0 is nothing there. */
 #define CELL 4           /* texels a side */
 #define MARGIN 1         /* texels; antialiasing samples lie between the centres that are looked at */
 #define LEAST_AREA 4     /* texels; smaller triangles hide too little to be worth adding */
 #define CROP_EXTENT 60   /* texels, across and up together, before cropping is considered */
 #define CROP_CELLS 40    /* hidden cells that pay for a call of its own */
 #define TOO_NEAR 15.0    /* the near plane may cut away what is nearer than this */
+#define TOO_FAR 2e-6     /* and the far plane, what is farther */
 #define ROUNDING 1.0002f /* a triangle must lie this much behind its occluder */
 
 struct sieve {
+    const medium *medium;
     int width, height, columns, rows;
     bool empty;      /* nothing is added yet, and the arrays are stale */
     size_t capacity; /* in cells */
-    float *texels;   /* the nearest occluder's, in rows of whole cells */
+    float *texels;   /* the nearest occluder's nearness, or 0, in rows of whole cells */
     float *cells;    /* the least of their texels' */
 };
-
-typedef struct projected {
-    vec3 corners[3]; /* homogeneous: texel x and y, times depth, and depth */
-    vec2 low, high;  /* within the image and its margin */
-    float nearest;
-} projected;
-
-/* Each edge limits x to one side of slope·y + offset. Nearness is a plane over the image. */
-typedef struct outline {
-    double left[3][2], right[3][2];
-    double per_x, per_y, at_origin;
-} outline;
 
 sieve *sieve_create(void) {
     return allocate(1, sizeof(sieve));
@@ -44,7 +34,8 @@ void sieve_destroy(sieve *sieve) {
         free(sieve->texels), free(sieve->cells), free(sieve);
 }
 
-void sieve_begin(sieve *sieve, int width, int height) {
+void sieve_begin(sieve *sieve, const medium *medium, int width, int height) {
+    sieve->medium = medium;
     sieve->width = width, sieve->height = height;
     sieve->columns = (width + CELL - 1) / CELL, sieve->rows = (height + CELL - 1) / CELL;
     const size_t cells = (size_t)sieve->columns * (size_t)sieve->rows;
@@ -56,16 +47,30 @@ void sieve_begin(sieve *sieve, int width, int height) {
     sieve->empty = true;
 }
 
-/* Returns false if it lies outside the image. */
+static inline bool is_lost_in_water(const sieve *sieve, const placement *placed, const float *corners[3],
+                                    float nearness) {
+    float highest_m = -INFINITY, lowest_m = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        const float rise_m = placed->origin[2] + placed->rotation[0][2] * corners[i][0] +
+                             placed->rotation[1][2] * corners[i][1] + placed->rotation[2][2] * corners[i][2];
+        if (rise_m >= -sieve->medium->eye_height_m)
+            return false;
+        highest_m = glm_max(highest_m, rise_m), lowest_m = glm_min(lowest_m, rise_m);
+    }
+    return medium_hides(sieve->medium, lowest_m, highest_m, 1 / nearness);
+}
+
+/* Returns false if it lies outside the image, or too deep to show. */
 static inline bool project(const sieve *sieve, const sieve_triangles *triangles, size_t first,
                            projected *to) {
     const placement *placed = triangles->placement;
     const float size[] = {(float)sieve->width, (float)sieve->height, 1};
+    const float *corners[3];
     vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     int behind = 0;
     to->nearest = 0;
     for (size_t i = 0; i < 3; i++) {
-        const float *from = triangles->positions[triangles->indices[first + i]];
+        const float *from = corners[i] = triangles->positions[triangles->indices[first + i]];
         float *corner = to->corners[i];
         for (int k = 0; k < 3; k++)
             corner[k] = size[k] *
@@ -82,52 +87,38 @@ static inline bool project(const sieve *sieve, const sieve_triangles *triangles,
         to->low[k] = behind ? -MARGIN : glm_max(low[k], -MARGIN);
         to->high[k] = behind ? size[k] + MARGIN : glm_min(high[k], size[k] + MARGIN);
     }
-    return behind < 3 && to->low[0] <= to->high[0] && to->low[1] <= to->high[1];
+    return behind < 3 && to->low[0] <= to->high[0] && to->low[1] <= to->high[1] &&
+           !is_lost_in_water(sieve, placed, corners, to->nearest);
 }
 
-/* Needs no clipping where a triangle passes behind the eye. Two triangles that share an edge get the same
- * line for it, so no texel falls between them. Returns false if it is seen edge on, or has less than that
- * area. */
-static bool trace(const projected *triangle, double least_area, outline *to) {
-    dvec3 corners[3], edges[3];
-    for (int i = 0; i < 3; i++)
-        corners[i] = dvec3_from_floats(triangle->corners[i]);
-    for (int i = 0; i < 3; i++)
-        edges[i] = dvec3_cross(corners[(i + 1) % 3], corners[(i + 2) % 3]);
-    const double volume = dvec3_dot(corners[0], edges[0]);
-    if (!(fabs(volume) > 2 * least_area * fabs(corners[0].z * corners[1].z * corners[2].z)))
-        return false;
+static inline int cell_at(double cells, int count) {
+    return (int)lesser(greater(cells, 0), count - 1);
+}
 
-    for (int i = 0; i < 3; i++) {
-        const dvec3 edge = volume > 0 ? edges[i] : dvec3_scale(edges[i], -1);
-        const double across = edge.x != 0 ? edge.x : 1e-30, per_across = -1 / across;
-        const double slope = edge.y * per_across, offset = edge.z * per_across;
-        to->left[i][0] = across > 0 ? slope : 0, to->left[i][1] = across > 0 ? offset : -INFINITY;
-        to->right[i][0] = across > 0 ? 0 : slope, to->right[i][1] = across > 0 ? INFINITY : offset;
+/* Large triangles are followed row by row, since they fill little of the rectangle around them. */
+static void cover(const sieve *sieve, const projected *triangle, coverage *covered) {
+    const double per_texel[] = {(double)COVERAGE_CELLS / sieve->width,
+                                (double)COVERAGE_CELLS / sieve->height};
+    cells around;
+    for (int k = 0; k < 2; k++) {
+        around.from[k] = (uint8_t)cell_at((triangle->low[k] - MARGIN) * per_texel[k], COVERAGE_CELLS);
+        around.to[k] = (uint8_t)(cell_at((triangle->high[k] + MARGIN) * per_texel[k], COVERAGE_CELLS) + 1);
     }
-    const dvec3 plane = dvec3_scale(dvec3_add(edges[0], dvec3_add(edges[1], edges[2])), 1 / volume);
-    to->per_x = plane.x, to->per_y = plane.y, to->at_origin = plane.z;
-    return true;
-}
-
-/* Unlike fmin() and fmax(), these compile to one instruction. A NaN in `a` gives `b`. */
-static inline double lesser(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double greater(double a, double b) {
-    return a > b ? a : b;
-}
-
-/* Narrows a span of x to what the triangle may hold between two heights. */
-static inline bool narrow(const outline *outline, double y0, double y1, double span[2]) {
-    for (int i = 0; i < 3; i++) {
-        span[0] = greater(lesser(outline->left[i][0] * y0, outline->left[i][0] * y1) + outline->left[i][1],
-                          span[0]);
-        span[1] = lesser(greater(outline->right[i][0] * y0, outline->right[i][0] * y1) + outline->right[i][1],
-                         span[1]);
+    outline outline;
+    if (coverage_holds(covered, around))
+        return;
+    if (around.to[1] - around.from[1] == 1 || !trace(triangle, 0, &outline)) {
+        coverage_add(covered, around);
+        return;
     }
-    return span[0] <= span[1];
+    for (uint8_t row = around.from[1]; row < around.to[1]; row++) {
+        double span[] = {triangle->low[0], triangle->high[0]};
+        if (narrow(&outline, row / per_texel[1] - MARGIN, (row + 1) / per_texel[1] + MARGIN, span))
+            coverage_add(covered,
+                         (cells){{(uint8_t)cell_at((span[0] - MARGIN) * per_texel[0], COVERAGE_CELLS), row},
+                                 {(uint8_t)(cell_at((span[1] + MARGIN) * per_texel[0], COVERAGE_CELLS) + 1),
+                                  (uint8_t)(row + 1)}});
+    }
 }
 
 static void fill(sieve *sieve, const projected *triangle, const outline *outline) {
@@ -148,14 +139,18 @@ static void fill(sieve *sieve, const projected *triangle, const outline *outline
     }
 }
 
-void sieve_add(sieve *sieve, const sieve_triangles *triangles) {
+void sieve_add(sieve *sieve, const sieve_triangles *triangles, coverage *covered) {
     if (sieve->empty)
         memset(sieve->texels, 0, (size_t)sieve->columns * (size_t)sieve->rows * CELL * CELL * sizeof(float));
     sieve->empty = false;
     for (size_t first = 0; first + 3 <= triangles->index_count; first += 3) {
         projected triangle;
         outline outline;
-        if (project(sieve, triangles, first, &triangle) && trace(&triangle, LEAST_AREA, &outline))
+        if (!project(sieve, triangles, first, &triangle))
+            continue;
+        cover(sieve, &triangle, covered);
+        if ((triangle.high[0] - triangle.low[0]) * (triangle.high[1] - triangle.low[1]) > 2 * LEAST_AREA &&
+            trace(&triangle, LEAST_AREA, &outline))
             fill(sieve, &triangle, &outline);
     }
 }
@@ -177,8 +172,32 @@ void sieve_settle(sieve *sieve) {
     }
 }
 
-static inline int cell_at(double texel, int count) {
-    return (int)lesser(greater(texel / CELL, 0), count - 1);
+/* The least nearness in a rectangle of texels, or less. */
+static float farthest_within(const sieve *sieve, const double low[2], const double high[2]) {
+    float least = INFINITY;
+    const int first = cell_at(low[0] / CELL, sieve->columns), last = cell_at(high[0] / CELL, sieve->columns);
+    for (int row = cell_at(low[1] / CELL, sieve->rows);
+         least > 0 && row <= cell_at(high[1] / CELL, sieve->rows); row++)
+        for (int column = first; column <= last; column++)
+            least = glm_min(least, sieve->cells[(size_t)row * (size_t)sieve->columns + (size_t)column]);
+    return least;
+}
+
+void sieve_find_opaque(const sieve *sieve, const vec3 veil, coverage *opaque) {
+    const double size[] = {sieve->width, sieve->height};
+    for (uint8_t row = 0; !sieve->empty && row < COVERAGE_CELLS; row++) {
+        for (uint8_t column = 0; column < COVERAGE_CELLS; column++) {
+            const cells cell = {{column, row}, {(uint8_t)(column + 1), (uint8_t)(row + 1)}};
+            double low[2], high[2], veil_nearness = veil[2];
+            for (int k = 0; k < 2; k++) {
+                low[k] = cell.from[k] * size[k] / COVERAGE_CELLS - MARGIN;
+                high[k] = cell.to[k] * size[k] / COVERAGE_CELLS + MARGIN;
+                veil_nearness += greater(veil[k] * (low[k] - CELL), veil[k] * (high[k] + CELL)) / size[k];
+            }
+            if (farthest_within(sieve, low, high) > greater(veil_nearness * ROUNDING, TOO_FAR))
+                coverage_add(opaque, cell);
+        }
+    }
 }
 
 /* The cells of one row that a triangle may touch, and its greatest nearness in each. */
@@ -194,8 +213,8 @@ static inline row_of_cells cross_row(const sieve *sieve, const projected *triang
     double span[] = {triangle->low[0], triangle->high[0]};
     if (outline && !narrow(outline, y0, y1, span))
         return (row_of_cells){.first = 0, .last = -1};
-    row_of_cells cells = {cell_at(span[0] - MARGIN, sieve->columns),
-                          cell_at(span[1] + MARGIN, sieve->columns), INFINITY, 0};
+    row_of_cells cells = {cell_at((span[0] - MARGIN) / CELL, sieve->columns),
+                          cell_at((span[1] + MARGIN) / CELL, sieve->columns), INFINITY, 0};
     if (outline) {
         cells.per_cell = outline->per_x * CELL;
         cells.at_first_cell = outline->at_origin + greater(outline->per_y * y0, outline->per_y * y1) +
@@ -213,8 +232,8 @@ static inline bool is_hidden(const sieve *sieve, const projected *triangle, cons
 typedef enum verdict { HIDDEN, WHOLE, CROPPED } verdict;
 
 static verdict judge(const sieve *sieve, const projected *triangle, int box[4]) {
-    const int first_row = cell_at(triangle->low[1] - MARGIN, sieve->rows);
-    const int last_row = cell_at(triangle->high[1] + MARGIN, sieve->rows);
+    const int first_row = cell_at((triangle->low[1] - MARGIN) / CELL, sieve->rows);
+    const int last_row = cell_at((triangle->high[1] + MARGIN) / CELL, sieve->rows);
     const float extent = triangle->high[0] - triangle->low[0] + triangle->high[1] - triangle->low[1];
     outline traced;
     const outline *outline = extent > 4 * CELL && trace(triangle, 0, &traced) ? &traced : NULL;

@@ -20,10 +20,15 @@ typedef struct sieve_triangles {
 sieve *sieve_create(void);
 void sieve_destroy(sieve *sieve);
 
-/* For each image: begin, add everything opaque, settle, and then sift. */
-void sieve_begin(sieve *sieve, int width, int height);
-void sieve_add(sieve *sieve, const sieve_triangles *triangles);
+/* For each image: begin, add everything opaque, settle, and then sift. Adding marks what the triangles cover,
+ * more closely than the boxes around them can. */
+void sieve_begin(sieve *sieve, const medium *medium, int width, int height);
+void sieve_add(sieve *sieve, const sieve_triangles *triangles, coverage *covered);
 void sieve_settle(sieve *sieve);
+
+/* Once settled, marks the cells that occluders fill, in front of a plane. Its nearness, the reciprocal of
+ * depth, is veil·(x, y, 1), where x and y run from 0 to 1 across the image. */
+void sieve_find_opaque(const sieve *sieve, const vec3 veil, coverage *opaque);
 
 #define SIEVE_BATCH 4096 /* triangles */
 

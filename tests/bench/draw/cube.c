@@ -55,7 +55,10 @@ static bool draw(void *user, const frame *frame, const canvas *canvas, const out
     for (GLenum face = 0; face < 6; face++) {
         if (!self->seen[face])
             continue;
-        lens lens = {.low = {-1, -1}, .high = {1, 1}, .pixel_rad = self->usual.view.pixel_rad};
+        lens lens = {.low = {-1, -1},
+                     .high = {1, 1},
+                     .texels = {self->usual.image.width, self->usual.image.height},
+                     .pixel_rad = self->usual.view.pixel_rad};
         float *axes[] = {lens.right, lens.up, lens.forward};
         for (int k = 0; k < 3; k++)
             dvec3_to_floats(dquat_rotate(frame->camera.rotation, faces[face][k]), axes[k]);

@@ -134,7 +134,7 @@ static bool draw_backdrop(usual *usual, lens *lens, const output_client *client,
 
 bool usual_draw_image(usual *usual, lens *lens, const output_client *client, error *error) {
     const layer *image = &usual->image;
-    client->look(client->user, lens, NULL);
+    client->look(client->user, lens, &(output_marks){0});
     glBindFramebuffer(GL_FRAMEBUFFER, image->drawn);
     glViewport(0, 0, image->width, image->height);
     glDepthMask(GL_TRUE);

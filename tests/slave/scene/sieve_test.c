@@ -15,8 +15,9 @@ static bool shows(const vec3 a, const vec3 b, const vec3 c) {
                         {a[0], a[1], a[2]}, {b[0], b[1], b[2]}, {c[0], c[1], c[2]}};
     static const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 7, 6, 8, 9, 10};
     sieve *sieve = sieve_create();
-    sieve_begin(sieve, 101, 99);
-    sieve_add(sieve, &(sieve_triangles){&as_given, positions, indices, COUNT_OF(indices)});
+    static const medium air = {.eye_height_m = INFINITY};
+    sieve_begin(sieve, &air, 101, 99);
+    sieve_add(sieve, &(sieve_triangles){&as_given, positions, indices, COUNT_OF(indices)}, &(coverage){0});
     sieve_settle(sieve);
     static sieve_result kept;
     sieve_sift(sieve, &(sieve_triangles){&as_given, positions, indices, 12}, &kept);
