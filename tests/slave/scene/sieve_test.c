@@ -36,7 +36,31 @@ Test(sieve, drops_only_what_is_wholly_hidden) {
     cr_assert(shows((vec3){1, 1, 20}, (vec3){7, 1, 20}, (vec3){1, 1, -3}), "from behind the eye");
 }
 
-Test(sieve, leaves_a_crowded_picture_as_it_was) {
+Test(sieve, marks_the_cells_that_a_triangle_touches_and_those_that_it_fills) {
+    static const placement as_given = {.image_from_model = GLM_MAT3_IDENTITY_INIT};
+    static const medium air = {.eye_height_m = INFINITY};
+    sieve *sieve = sieve_create();
+    sieve_begin(sieve, &air, 640, 640);
+    coverage covered = {0}, opaque = {0}, unveiled = {0};
+    sieve_add(sieve,
+              &(sieve_triangles){&as_given, (vec3[]){{0, 0, 10}, {10, 0, 10}, {0, 10, 10}},
+                                 (uint32_t[]){0, 1, 2}, 3},
+              &covered);
+    sieve_settle(sieve);
+    sieve_find_opaque(sieve, (vec3){0}, &opaque);
+    sieve_find_opaque(sieve, (vec3){0.4f, 0, 0}, &unveiled); /* which meets it a quarter of the way across */
+    sieve_destroy(sieve);
+    for (int row = 0; row < COVERAGE_CELLS; row++) {
+        for (int column = 0; column < COVERAGE_CELLS; column++) {
+            const int beyond = row + column + 1 - COVERAGE_CELLS; /* 0 where the long edge halves the cell */
+            cr_assert(covered.rows[row] >> column & 1 ? beyond <= 2 : beyond > 0);
+            cr_assert(opaque.rows[row] >> column & 1 ? beyond < 0 : beyond >= -2);
+            cr_assert(unveiled.rows[row] >> column & 1 ? column < 16 : column >= 15 || beyond >= -2);
+        }
+    }
+}
+
+Test(sieve, leaves_a_crowded_picture_as_it_was_above_and_below_the_sea) {
     easel *easel = easel_open(400, 225);
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     for (int model = 0; model < 24; model++) {
@@ -54,7 +78,11 @@ Test(sieve, leaves_a_crowded_picture_as_it_was) {
         easel_add_triangles(easel, corners, COUNT_OF(corners),
                             (colour){shade, (uint8_t)(255 - shade), (uint8_t)(7 * shade), 255}, 0);
     }
+    easel_add_sky(easel);
+    Scene__Sea *sea = easel_add_sea(easel, 0);
+    const double levels[] = {-1000, -4, 3};
     for (int step = 0; step < 3; step++) {
+        sea->level = levels[step];
         easel->frame.camera.rotation = dquat_about((dvec3){0.6, 0, 0.8}, 0.3 * step);
         easel->sift = false;
         const painting whole = easel_paint(easel, 1);
@@ -62,7 +90,7 @@ Test(sieve, leaves_a_crowded_picture_as_it_was) {
         const painting sifted = easel_paint(easel, 1);
         int changed = 0;
         for (int i = 0; i < whole.width * whole.height; i++)
-            changed += colour_difference(whole.pixels[i], sifted.pixels[i]) > 1;
+            changed += colour_difference(whole.pixels[i], sifted.pixels[i]) > 2; /* each is rounded twice */
         cr_assert_lt(changed, 20, "%d pixels changed", changed); /* in gaps narrower than a texel */
     }
 }
