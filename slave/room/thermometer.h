@@ -3,6 +3,15 @@
 
 #include "common/wire.h"
 
-/* Sets the temperature and the throttling, or marks each as absent. `sysfs` is "/sys". It may wait for the
- * firmware, so keep it off the threads that draw and answer. */
-void thermometer_read(const char *sysfs, Wire__Vitals *vitals);
+/* Open files, each -1 if this computer has none such. */
+typedef struct thermometer {
+    int temperature, throttling;
+} thermometer;
+
+/* `sysfs` is "/sys". */
+thermometer thermometer_open(const char *sysfs);
+void thermometer_close(thermometer *thermometer);
+
+/* Sets the temperature and the throttling, or marks each as absent. It may wait for the firmware, so keep it
+ * off the threads that draw and answer. */
+void thermometer_read(const thermometer *thermometer, Wire__Vitals *vitals);

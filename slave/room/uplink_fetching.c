@@ -25,10 +25,10 @@ static uint64_t ticket_for_fetch(void *user) {
     return ticket;
 }
 
-static void take_temperature(uplink *uplink) {
+static void take_temperature(uplink *uplink, const thermometer *thermometer) {
     Wire__Vitals vitals = WIRE__VITALS__INIT, *told = &uplink->vitals;
     uv_mutex_unlock(&uplink->mutex);
-    thermometer_read("/sys", &vitals);
+    thermometer_read(thermometer, &vitals);
     uv_mutex_lock(&uplink->mutex);
     told->has_temperature_c = vitals.has_temperature_c, told->temperature_c = vitals.temperature_c;
     told->has_throttling = vitals.has_throttling, told->throttling = vitals.throttling;
@@ -36,12 +36,13 @@ static void take_temperature(uplink *uplink) {
 
 static void keep_fetching(void *user) {
     uplink *uplink = user;
+    thermometer thermometer = thermometer_open("/sys");
     uv_mutex_lock(&uplink->mutex);
     while (!uplink->stopping) {
         blob_id edition;
         if (!follower_lacks(uplink->follower, &edition, clock_now_ns())) {
             if (uv_cond_timedwait(&uplink->fetch_news, &uplink->mutex, THERMOMETER_NS) == UV_ETIMEDOUT)
-                take_temperature(uplink);
+                take_temperature(uplink, &thermometer);
             continue;
         }
         uplink->fetching = wire_tag(edition);
@@ -62,6 +63,7 @@ static void keep_fetching(void *user) {
         }
     }
     uv_mutex_unlock(&uplink->mutex);
+    thermometer_close(&thermometer);
 }
 
 static uint64_t ticket_for_supply(void *user) {

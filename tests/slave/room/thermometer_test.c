@@ -8,7 +8,10 @@ static Wire__Vitals read_zone(const char *type) {
     scratch_write("sys/class/thermal/thermal_zone0/type", "%s\n", type);
     scratch_write("sys/class/thermal/thermal_zone0/temp", "81250\n");
     Wire__Vitals vitals = WIRE__VITALS__INIT;
-    thermometer_read(scratch_path("sys"), &vitals);
+    thermometer thermometer = thermometer_open(scratch_path("sys"));
+    thermometer_read(&thermometer, &vitals);
+    thermometer_read(&thermometer, &vitals);
+    thermometer_close(&thermometer);
     return vitals;
 }
 
