@@ -35,11 +35,6 @@ typedef struct batch {
     uint32_t variant, first, count;
 } batch;
 
-typedef struct shared_shader {
-    shader shader;
-    unsigned users;
-} shared_shader;
-
 struct output {
     tiles view;
     shade shade;
@@ -48,7 +43,7 @@ struct output {
     GLenum format;
     int texture_limit;
     enlarger enlarger;
-    shared_shader *shared;
+    shader shader;
     unsigned own_flags_shift;
     GLuint *vertex_buffers; /* one for each tile */
     uint8_t **shade_flags;  /* of each tile's triangles */
@@ -84,10 +79,8 @@ static bool fit_layer(output *output, int width, int height, uint32_t sample_lim
 static output *create(const bundle *view, const shader_source *background, GLenum format, error *error) {
     output *output = allocate(1, sizeof *output);
     output->format = format;
-    output->shared = allocate(1, sizeof *output->shared);
-    output->shared->users = 1;
     output->texture_limit = texture_limit();
-    output->shared->shader.source = shader_source_join(
+    output->shader.source = shader_source_join(
         *background,
         (shader_source){
             .vertex = {output_vertex_glsl},
@@ -141,19 +134,6 @@ output *output_create_bare(const bundle *view, bool draws_signal, error *error) 
     return create(view, &black, draws_signal ? GL_RGBA8 : GL_SRGB8_ALPHA8, error);
 }
 
-static void release_shader(shared_shader *shared) {
-    if (--shared->users)
-        return;
-    shader_clear(&shared->shader);
-    free(shared);
-}
-
-void output_share_shader(output *output, const struct output *kin) {
-    release_shader(output->shared);
-    output->shared = kin->shared;
-    output->shared->users++;
-}
-
 void output_destroy(output *output) {
     if (!output)
         return;
@@ -164,7 +144,7 @@ void output_destroy(output *output) {
     shade_clear(&output->shade);
     glDeleteBuffers(1, &output->index_buffer);
     glDeleteVertexArrays(1, &output->vertex_array);
-    release_shader(output->shared);
+    shader_clear(&output->shader);
     layer_clear(&output->layer);
     enlarger_clear(&output->enlarger);
     tiles_clear(&output->view);
@@ -269,7 +249,7 @@ static bool compose(output *output, size_t index, lens *lens, const frame *frame
         layer_from_ray[k][1] *= (float)tile->height;
     }
     for (const batch *batch = output->batches; batch < output->batches + output->batch_count; batch++) {
-        const GLint *uniforms = shader_use(&output->shared->shader, batch->variant, error);
+        const GLint *uniforms = shader_use(&output->shader, batch->variant, error);
         if (!uniforms)
             return false;
         glUniformMatrix3fv(uniforms[WORLD_FROM_ROOM], 1, GL_FALSE, world_from_room[0]);

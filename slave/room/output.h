@@ -45,9 +45,6 @@ output *output_create(const bundle *view, const shader_source *background, error
 /* With a black background. A client that draws the signal writes sRGB values, and not linear light. */
 output *output_create_bare(const bundle *view, bool draws_signal, error *error);
 
-/* Makes a new output use the compiled shaders of another with the same background. Either may be destroyed
- * first. */
-void output_share_shader(output *output, const struct output *kin);
 void output_destroy(output *output);
 
 bool output_draw(output *output, const frame *frame, const canvas *canvas, const output_client *client,

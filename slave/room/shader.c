@@ -5,6 +5,22 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "common/wire.h"
+
+#define STOCK_LIMIT 1024 /* far more than shows use; past it, each new variant replaces an old one */
+
+typedef struct shader_variant {
+    uint64_t source_tag;
+    unsigned flags;
+    GLuint program;
+    GLint uniforms[SHADER_UNIFORM_LIMIT];
+} shader_variant;
+
+/* What has been compiled in this thread's context. */
+static _Thread_local struct stock {
+    shader_variant *variants;
+    size_t built_count, user_count;
+} stock;
 
 static bool attach(GLuint program, GLenum type, const char *prelude, const char *const own[SHADER_TEXT_LIMIT],
                    error *error) {
@@ -49,7 +65,7 @@ static bool build(const shader_source *source, unsigned variant, shader_variant 
         glDeleteProgram(program);
         return fail_within(error, "the OpenGL ES driver refused a shader: ");
     }
-    *built = (shader_variant){.flags = variant, .program = program};
+    built->program = program;
     for (size_t i = 0; i < SHADER_UNIFORM_LIMIT && source->uniforms[i]; i++)
         built->uniforms[i] = glGetUniformLocation(program, source->uniforms[i]);
     for (GLuint i = 0; i < COUNT_OF(source->blocks) && source->blocks[i]; i++) {
@@ -74,25 +90,44 @@ shader_source shader_source_join(shader_source first, shader_source second) {
     return first;
 }
 
+static size_t stock_count(void) {
+    return stock.built_count < STOCK_LIMIT ? stock.built_count : STOCK_LIMIT;
+}
+
+static const shader_variant *find_or_build(const shader *shader, unsigned variant, error *error) {
+    for (const shader_variant *each = stock.variants; each < stock.variants + stock_count(); each++)
+        if (each->flags == variant && each->source_tag == shader->tag)
+            return each;
+    shader_variant built = {shader->tag, .flags = variant};
+    if (!build(&shader->source, variant, &built, error))
+        return NULL;
+    shader_variant *place = &stock.variants[stock.built_count++ % STOCK_LIMIT];
+    glDeleteProgram(place->program);
+    *place = built;
+    return place;
+}
+
 const GLint *shader_use(shader *shader, unsigned variant, error *error) {
-    size_t at = 0;
-    while (at < shader->count && shader->variants[at].flags != variant)
-        at++;
-    if (at == shader->count) {
-        shader->variants = reallocate(shader->variants, at + 1, sizeof *shader->variants);
-        if (!build(&shader->source, variant, &shader->variants[at], error))
-            return NULL;
-        shader->count++;
+    if (!shader->tag) {
+        shader->tag = wire_tag(blob_hash(&shader->source, sizeof shader->source));
+        if (!stock.user_count++)
+            stock.variants = allocate(STOCK_LIMIT, sizeof *stock.variants);
     }
-    glUseProgram(shader->variants[at].program);
-    return shader->variants[at].uniforms;
+    const shader_variant *built = find_or_build(shader, variant, error);
+    if (!built)
+        return NULL;
+    glUseProgram(built->program);
+    return built->uniforms;
 }
 
 void shader_clear(shader *shader) {
-    for (size_t i = 0; i < shader->count; i++)
-        glDeleteProgram(shader->variants[i].program);
-    free(shader->variants);
-    shader->variants = NULL, shader->count = 0;
+    if (shader->tag && !--stock.user_count) {
+        for (size_t i = 0; i < stock_count(); i++)
+            glDeleteProgram(stock.variants[i].program);
+        free(stock.variants);
+        stock = (struct stock){0};
+    }
+    shader->tag = 0;
 }
 
 void shader_input(GLuint location, GLint count, GLenum type, GLboolean normalised, size_t stride,

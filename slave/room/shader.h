@@ -1,8 +1,11 @@
-/* A shader written once and compiled in variants, each with only the code that its pixels need. */
+/* A shader written once and compiled in variants, each with only the code that its pixels need. Shaders of
+ * the same source share their variants, which are kept until every shader that has been used is cleared. So a
+ * show that takes another's place compiles nothing again. */
 #pragma once
 
 #include <GLES3/gl3.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "common/error.h"
 
@@ -10,7 +13,7 @@
 #define SHADER_FLAG_LIMIT 16
 #define SHADER_UNIFORM_LIMIT 8
 
-/* Unused entries are NULL. Every string must outlive the shader. */
+/* Unused entries are NULL. Every string is static, since a source is known by their addresses. */
 typedef struct shader_source {
     const char *vertex[SHADER_TEXT_LIMIT], *fragment[SHADER_TEXT_LIMIT]; /* joined in order */
     const char *flags[SHADER_FLAG_LIMIT];       /* bit n of a variant defines flags[n] as 1, or else 0 */
@@ -18,17 +21,10 @@ typedef struct shader_source {
     const char *blocks[2];                      /* uniform block n takes binding n */
 } shader_source;
 
-typedef struct shader_variant {
-    unsigned flags;
-    GLuint program;
-    GLint uniforms[SHADER_UNIFORM_LIMIT];
-} shader_variant;
-
 /* Set `source`, and leave the rest zero. */
 typedef struct shader {
     shader_source source;
-    shader_variant *variants; /* those built so far */
-    size_t count;
+    uint64_t tag; /* of the source, once it is used */
 } shader;
 
 /* One source followed by another: texts and flags in that order. The uniforms are the second's, and the

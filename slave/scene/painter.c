@@ -37,7 +37,6 @@ static void *load_view(void *user, const bundle *view, error *error) {
                  added = {kin->scene, kin->users, output_create(view, &medium_background, error)};
     if (!added.output)
         return NULL;
-    output_share_shader(added.output, kin->output);
     ++*added.users;
     return duplicate(&added, sizeof added);
 }
