@@ -173,6 +173,10 @@ Wire__Standing follower_standing(const follower *follower) {
     return follower->standing;
 }
 
+bool follower_is_on_show(const follower *follower) {
+    return follows(follower) || follower->brightness > 0;
+}
+
 uint64_t follower_ticket(const follower *follower) {
     return follower->report.ticket;
 }

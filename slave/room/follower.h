@@ -27,6 +27,10 @@ const Wire__Report *follower_report(follower *follower, Wire__Farewell farewell,
 
 /* CALLING while it has no master. */
 Wire__Standing follower_standing(const follower *follower);
+
+/* Whether it has frames to draw, or a picture to fade. */
+bool follower_is_on_show(const follower *follower);
+
 uint64_t follower_ticket(const follower *follower);
 
 /* The edition to fetch now, if any. */

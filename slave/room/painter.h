@@ -15,7 +15,8 @@ typedef struct canvas {
 
 typedef struct painter {
     /* Uploads a view and a pack, and keeps no pointer into either. Several may be loaded at once, so that the
-     * next show is ready before the change-over. Returns NULL if they are malformed or too large. */
+     * next show is ready before the change-over. Returns NULL if they are malformed or too large. Where it
+     * offers an interlude (interlude.h), others that are loaded may be drawn or unloaded. */
     void *(*load)(const bundle *view, const bundle *pack, error *error);
     void (*unload)(void *loaded);
 

@@ -5,11 +5,13 @@
 
 #include "common/log.h"
 #include "common/signals.h"
+#include "slave/room/interlude.h"
 #include "slave/room/trace.h"
 #include "slave/room/vigil.h"
 
 #define LOOK_NS (100 * NS_PER_MS)
-#define SPIN_NS (150 * NS_PER_US) /* a sleeper wakes up to about this late */
+#define SPIN_NS (150 * NS_PER_US)       /* a sleeper wakes up to about this late */
+#define SPARE_LIMIT_NS (10 * NS_PER_MS) /* of a frame's idle time that an upload takes */
 
 typedef struct loaded_edition {
     uint64_t tag; /* 0 for a free place */
@@ -27,6 +29,10 @@ typedef struct projector {
     vigil_verdict verdict;
     int64_t look_ns; /* when the display is next looked at */
     loaded_edition editions[WIRE_LOADED_LIMIT];
+    bool is_closed;
+
+    int64_t busy_ns;      /* spent drawing and swapping, since the last interlude began */
+    int64_t interlude_ns; /* when the upload that is under way must next make way for a frame */
 } projector;
 
 /* The follower asks only for editions that are there, and loads no more than there are places. */
@@ -51,6 +57,8 @@ static void *find_kin(const projector *projector, uint64_t pack_tag) {
     return NULL;
 }
 
+static void play_interlude(void *user);
+
 static void load(projector *projector, uint64_t tag, const parcel *parcel) {
     const painter *painter = projector->options->painter;
     void *kin = find_kin(projector, parcel->pack_tag);
@@ -59,8 +67,10 @@ static void load(projector *projector, uint64_t tag, const parcel *parcel) {
         return;
     }
     error error;
+    interlude_set_taker(kin ? NULL : play_interlude, projector);
     void *painted = kin ? painter->load_view(kin, &parcel->view, &error)
                         : painter->load(&parcel->view, &parcel->pack, &error);
+    interlude_set_taker(NULL, NULL);
     if (!painted) {
         uplink_failed(projector->uplink, tag, error.message);
         return;
@@ -119,7 +129,9 @@ static void draw(projector *projector, const task *task) {
     projector->display->finish(projector->display,
                                is_wanted ? options->pixels + first_byte(options, task->frame) : NULL,
                                row_length(options, &find_edition(projector, task->edition_tag)->layout));
-    uplink_drew(projector->uplink, clock_now_ns() - began_ns);
+    const int64_t draw_ns = clock_now_ns() - began_ns;
+    projector->busy_ns += draw_ns;
+    uplink_drew(projector->uplink, draw_ns);
 }
 
 /* Yielding lets the slaves on one computer all be awake at the deadline, and all swap before any goes on. */
@@ -135,6 +147,7 @@ static void swap(projector *projector, const task *task) {
     const display_timing timing = projector->display->swap(projector->display);
     if (early)
         sched_yield();
+    projector->busy_ns += clock_now_ns() - swap_ns;
     trace_add(&projector->trace, task->frame, swap_ns);
     uplink_swapped(projector->uplink, swap_ns, timing);
 }
@@ -159,22 +172,50 @@ static void look(projector *projector) {
     uplink_describe_display(projector->uplink, is_dark ? NULL : mode);
 }
 
+/* Carries out a task that needs no parcel. */
+static void perform(projector *projector, const task *task) {
+    if (task->kind == TASK_UNLOAD)
+        unload(projector, find_edition(projector, task->edition_tag));
+    else if (task->kind == TASK_DRAW)
+        draw(projector, task);
+    else if (task->kind == TASK_SWAP)
+        swap(projector, task);
+    else if (task->kind == TASK_FADE)
+        fade(projector, task);
+    projector->is_closed |= projector->display->closed(projector->display);
+}
+
+/* Shows one frame, and then gives the upload half of the time that the frame left idle, or else a quarter of
+ * what it took. The upload never runs between a draw and its swap, so it can slow the room but not tear it.
+ * Nothing else is fetched meanwhile, so no task here has a parcel. */
+static void play_interlude(void *user) {
+    projector *projector = user;
+    const int64_t began_ns = clock_now_ns();
+    if (began_ns < projector->interlude_ns)
+        return;
+    projector->busy_ns = 0;
+    for (bool has_drawn = false;
+         !*projector->options->stop && !projector->is_closed && uplink_is_on_show(projector->uplink);) {
+        const task task = uplink_next(projector->uplink, NULL);
+        perform(projector, &task);
+        has_drawn |= task.kind == TASK_DRAW;
+        if (task.kind == TASK_SWAP || (!has_drawn && clock_now_ns() - began_ns > WIRE_HEARTBEAT_NS))
+            break;
+    }
+    const int64_t now_ns = clock_now_ns(), idle_ns = now_ns - began_ns - projector->busy_ns;
+    projector->interlude_ns =
+        now_ns + later_ns(earlier_ns(idle_ns / 2, SPARE_LIMIT_NS), projector->busy_ns / 4);
+}
+
 static Wire__Farewell follow(projector *projector) {
     while (!*projector->options->stop) {
         parcel parcel = {0};
         const task task = uplink_next(projector->uplink, &parcel);
         if (task.kind == TASK_LOAD)
             load(projector, task.edition_tag, &parcel);
-        else if (task.kind == TASK_UNLOAD)
-            unload(projector, find_edition(projector, task.edition_tag));
-        else if (task.kind == TASK_DRAW)
-            draw(projector, &task);
-        else if (task.kind == TASK_SWAP)
-            swap(projector, &task);
-        else if (task.kind == TASK_FADE)
-            fade(projector, &task);
+        perform(projector, &task);
         parcel_clear(&parcel);
-        if (projector->display->closed(projector->display))
+        if (projector->is_closed)
             return WIRE__FAREWELL__WINDOW_CLOSED;
         /* Not between a draw and its swap. */
         if (task.kind == TASK_DRAW || clock_now_ns() < projector->look_ns)

@@ -259,6 +259,13 @@ task uplink_next(uplink *uplink, parcel *parcel) {
     return task;
 }
 
+bool uplink_is_on_show(uplink *uplink) {
+    uv_mutex_lock(&uplink->mutex);
+    const bool is_on_show = follower_is_on_show(uplink->follower);
+    uv_mutex_unlock(&uplink->mutex);
+    return is_on_show;
+}
+
 void uplink_loaded(uplink *uplink) {
     uv_mutex_lock(&uplink->mutex);
     follower_loaded(uplink->follower);

@@ -31,6 +31,7 @@ void uplink_describe_display(uplink *uplink, const display_mode *mode);
 task uplink_next(uplink *uplink, parcel *parcel);
 
 /* As the follower's functions of the same names. */
+bool uplink_is_on_show(uplink *uplink);
 void uplink_loaded(uplink *uplink);
 void uplink_drew(uplink *uplink, int64_t draw_ns);
 void uplink_swapped(uplink *uplink, int64_t swap_ns, display_timing timing);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/memory.h"
+#include "slave/room/interlude.h"
 
 #define REMEDY "; run the same release on master and slave"
 
@@ -23,8 +24,9 @@ static bool part_sound(const Scene__Part *part, const Scene__Model *model, const
         (model->flex && vertex_count >= (size_t)SCENE_FLEX_WIDTH * SCENE_TEXTURE_LIMIT))
         return false;
     bool sound = true;
-    for (size_t i = 0; i < index_count; i++)
-        sound &= indices[i] < vertex_count;
+    for (size_t i = 0; i < index_count;)
+        for (const size_t end = i + interlude_step(i, index_count, sizeof *indices); i < end; i++)
+            sound &= indices[i] < vertex_count;
     for (size_t i = 0; i < node_count; i++)
         sound &= nodes[i].next > i && nodes[i].next <= node_count &&
                  (uint64_t)nodes[i].first_index + nodes[i].index_count <= index_count;
@@ -66,7 +68,8 @@ static void copy_artwork(catalogue *catalogue, const bundle *pack) {
     for (uint32_t i = 0; i < pack->count; i++) {
         const blob *from = &pack->blobs[i];
         if (!taken[i])
-            catalogue->artwork.blobs[i] = (blob){from->id, duplicate(from->data, from->size), from->size};
+            catalogue->artwork.blobs[i] =
+                (blob){from->id, interlude_duplicate(from->data, from->size), from->size};
     }
     free(taken);
 }

@@ -4,13 +4,20 @@
 #include <string.h>
 
 #include "common/memory.h"
+#include "slave/room/interlude.h"
 #include "slave/scene/texture.h"
 
 static GLuint upload_buffer(GLenum target, const blob *blob) {
     GLuint buffer;
     glGenBuffers(1, &buffer);
+    glBindVertexArray(0);
     glBindBuffer(target, buffer);
-    glBufferData(target, (GLsizeiptr)blob->size, blob->data, GL_STATIC_DRAW);
+    glBufferData(target, (GLsizeiptr)blob->size, NULL, GL_STATIC_DRAW);
+    for (size_t done = 0, step; done < blob->size; done += step) {
+        step = interlude_step(done, blob->size, 1);
+        glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+        glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)done, (GLsizeiptr)step, blob->data + done);
+    }
     return buffer;
 }
 
@@ -24,10 +31,12 @@ static gpu_part upload_part(const Scene__Part *message, const gpu_model *model, 
                      .pieces = {duplicate(nodes->data, nodes->size), nodes->size / sizeof(scene_node), 0},
                      .flex = model->flex,
                      .vertex_count = vertices->size / sizeof(scene_vertex)};
-    glGenVertexArrays(1, &part.vertex_array);
-    glBindVertexArray(part.vertex_array);
     part.vertex_buffer = upload_buffer(GL_ARRAY_BUFFER, vertices);
     part.index_buffer = upload_buffer(GL_ELEMENT_ARRAY_BUFFER, for_sieve ? &(blob){0} : indices);
+    glGenVertexArrays(1, &part.vertex_array);
+    glBindVertexArray(part.vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, part.vertex_buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, part.index_buffer);
     SHADER_INPUT(0, scene_vertex, position, 3, GL_FLOAT, GL_FALSE);
     SHADER_INPUT(1, scene_vertex, normal, 4, GL_BYTE, GL_TRUE);
     SHADER_INPUT(2, scene_vertex, uv, 2, GL_FLOAT, GL_FALSE);
@@ -35,10 +44,12 @@ static gpu_part upload_part(const Scene__Part *message, const gpu_model *model, 
 
     if (for_sieve) {
         const size_t count = part.vertex_count;
-        part.indices = duplicate(indices->data, indices->size);
+        part.indices = interlude_duplicate(indices->data, indices->size);
         part.positions = allocate(count, sizeof(vec3));
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
+            interlude_offer_at(i, sizeof(vec3));
             memcpy(part.positions[i], ((const scene_vertex *)vertices->data)[i].position, sizeof(vec3));
+        }
     }
     return part;
 }

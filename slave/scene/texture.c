@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/memory.h"
+#include "slave/room/interlude.h"
 #include "slave/room/texture_limit.h"
 
 /* The mean of the texels in a box. Colours are mixed as light, and by their alpha. */
@@ -29,6 +30,7 @@ static uint8_t *reduce(const uint8_t *texels, const size_t full[2], const size_t
         light[level] = linear_from_srgb((uint8_t)level);
     uint8_t *reduced = allocate(size[0] * size[1], bytes);
     for (size_t row = 0; row < size[1]; row++) {
+        interlude_offer();
         for (size_t column = 0; column < size[0]; column++) {
             const size_t from[] = {column * full[0] / size[0], row * full[1] / size[1]};
             const size_t to[] = {(column + 1) * full[0] / size[0], (row + 1) * full[1] / size[1]};
@@ -44,14 +46,20 @@ GLuint texture_make(const Scene__Texture *texture, const void *texels, GLint sto
     for (size_t axis = 0; axis < 2; axis++)
         while (size[axis] > limit)
             size[axis] = (size[axis] + 1) / 2;
-    uint8_t *reduced =
-        size[0] < full[0] || size[1] < full[1] ? reduce(texels, full, size, format == GL_RGBA ? 4 : 1) : NULL;
+    const size_t bytes = format == GL_RGBA ? 4 : 1, row_bytes = size[0] * bytes;
+    uint8_t *reduced = size[0] < full[0] || size[1] < full[1] ? reduce(texels, full, size, bytes) : NULL;
     GLuint name;
     glGenTextures(1, &name);
     glBindTexture(GL_TEXTURE_2D, name);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexImage2D(GL_TEXTURE_2D, 0, stored_as, (GLsizei)size[0], (GLsizei)size[1], 0, format, GL_UNSIGNED_BYTE,
-                 reduced ? reduced : texels);
+                 NULL);
+    for (size_t row = 0, rows; row < size[1]; row += rows) {
+        rows = interlude_step(row, size[1], row_bytes);
+        glBindTexture(GL_TEXTURE_2D, name);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)row, (GLsizei)size[0], (GLsizei)rows, format,
+                        GL_UNSIGNED_BYTE, (reduced ? reduced : (const uint8_t *)texels) + row * row_bytes);
+    }
     free(reduced);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, texture->clamped ? GL_CLAMP_TO_EDGE : GL_REPEAT);

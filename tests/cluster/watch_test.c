@@ -84,3 +84,20 @@ Test(watch, a_saved_rig_gains_and_loses_local_slaves) {
     cr_assert_null(strstr(process_log(master), "dropped"));
     cr_assert_null(strstr(process_out(master), "centre"));
 }
+
+Test(watch, the_old_show_plays_on_through_a_long_upload) {
+    process *master = cluster_master(WORDS(PATIENT, "--watch"));
+    process *slave = cluster_bare_slave("centre", WORDS("BARE_LOAD_MS=20", "BARE_LOAD_STEPS=12"));
+    await_swaps(slave, 1);
+    scratch_write("box.obj", "v 0 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n");
+    await_log(master, "changed over");
+    await_swaps(slave, 1);
+
+    /* An upload in one piece would make one long frame, and not a dozen. */
+    const swaps all = swaps_of(slave);
+    size_t long_count = 0;
+    for (size_t i = 1; i < all.count; i++)
+        long_count += all.rows[i].swap_ns - all.rows[i - 1].swap_ns >= 20 * NS_PER_MS;
+    cr_assert_geq(long_count, 12);
+    cr_assert_eq(all.rows[all.count - 1].frame - all.rows->frame, all.count - 1);
+}

@@ -2,6 +2,7 @@
  * --master ADDRESS --channel NAME --trace FILE, in that order, and these environment variables:
  *
  *   BARE_LOAD_MS, BARE_DRAW_MS                  an upload, or a frame, takes this long
+ *   BARE_LOAD_STEPS                             an upload is so many such steps, with interludes between
  *   BARE_FULL                                   uploads fail while a file of this name exists
  *   BARE_EYES                                   prints each frame's number and eye offset
  *   BARE_QUALITY                                prints each frame's number and quality
@@ -14,6 +15,7 @@
 
 #include "common/log.h"
 #include "common/memory.h"
+#include "slave/room/interlude.h"
 #include "slave/room/projector.h"
 #include "tests/cluster/scanner.h"
 
@@ -34,7 +36,11 @@ static void *load(const bundle *view, const bundle *pack, error *error) {
         fail(error, "its memory is full");
         return NULL;
     }
-    clock_sleep_until(clock_now_ns() + llround(setting("BARE_LOAD_MS") * 1e6));
+    for (long steps = lround(setting("BARE_LOAD_STEPS"));; interlude_offer()) {
+        clock_sleep_until(clock_now_ns() + llround(setting("BARE_LOAD_MS") * 1e6));
+        if (--steps <= 0)
+            break;
+    }
     return allocate(1, 1);
 }
 
