@@ -71,7 +71,7 @@ COMMON := $(BUILD)/lib/common.a
 MASTER := $(BUILD)/lib/master.a
 SLAVE := $(BUILD)/lib/slave.a
 PROGRAMS := $(BUILD)/bin/cyclorama $(BUILD)/bin/cyclorama-slave
-STUNTS := $(BUILD)/tests/bare-slave $(BUILD)/tests/faults.so $(BUILD)/tests/cyclorama-slave
+STUNTS := $(BUILD)/tests/bare-slave $(BUILD)/tests/faults.so $(BUILD)/tests/auditor.so $(BUILD)/tests/cyclorama-slave
 
 # The goals that people type install what is missing, then do their work in a second, parallel make.
 .PHONY: all demo demo-files examples test test-browser bench fuzz lint lint-page format clean programs tests benchmarks tidy
@@ -162,7 +162,12 @@ $(BUILD)/tests/bare-slave: $(call objects,tests/stunts/bare_slave.c tests/cluste
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(COMMON_LIBS)
 
-$(BUILD)/tests/faults.so: tests/stunts/faults.c
+$(BUILD)/tests/empty-window: $(call objects,tests/stunts/empty_window.c) $(SLAVE) $(COMMON)
+	@mkdir -p $(@D) && echo "link $@"
+	@$(LINK) $(SLAVE_LIBS) $(COMMON_LIBS)
+
+$(BUILD)/tests/auditor.so: tests/stunts/ledger.h
+$(BUILD)/tests/%.so: tests/stunts/%.c
 	@mkdir -p $(@D) && echo "link $@"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -shared -fPIC -o $@ $< -lm
 
@@ -180,9 +185,10 @@ $(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.
 	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
 
-$(BUILD)/bench/console: $(call objects,tests/master/console/visit.c)
-$(BUILD)/bench/console $(BUILD)/bench/lock $(BUILD)/bench/live $(BUILD)/bench/start: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c \
-    cluster/caller.c support/built.c support/scratch.c)) | $(STUNTS)
+$(BUILD)/bench/console $(BUILD)/bench/steady: $(call objects,tests/master/console/visit.c)
+$(BUILD)/bench/steady: $(call objects,tests/cluster/spending.c) | demo-files $(BUILD)/tests/empty-window
+$(BUILD)/bench/console $(BUILD)/bench/lock $(BUILD)/bench/live $(BUILD)/bench/start $(BUILD)/bench/steady: \
+    $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c cluster/caller.c support/built.c support/scratch.c)) | $(STUNTS)
 $(BUILD)/bench/animation: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c support/built.c \
     support/ripples.c support/scratch.c)) | $(BUILD)/bench/cyclorama-slave
 $(BUILD)/bench/planetarium $(BUILD)/tests/run: $(call objects,$(addprefix configs/planetarium/,institute.c topics.c))
