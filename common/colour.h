@@ -9,6 +9,8 @@ typedef struct colour {
     uint8_t r, g, b, a;
 } colour;
 
+#define COLOUR_WHITE ((colour){0xff, 0xff, 0xff, 0xff})
+
 static inline float linear_from_srgb(uint8_t byte) {
     const float value = (float)byte / 255;
     return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);

@@ -24,9 +24,8 @@ bool crowd_find(const crowd *crowd, const scene_stint *stint, double time, key_m
 }
 
 pose key_pose(const scene_key *key) {
-    const double x = key->rotation[0], y = key->rotation[1], z = key->rotation[2], w = key->rotation[3];
-    const double length = sqrt(x * x + y * y + z * z + w * w);
-    return (pose){key_position(key), {w / length, x / length, y / length, z / length}};
+    const float *parts = key->rotation;
+    return (pose){key_position(key), dquat_unit((dquat){parts[3], parts[0], parts[1], parts[2]})};
 }
 
 dvec3 key_moment_position(key_moment moment) {

@@ -21,6 +21,10 @@ bool fail_at(error *error, const char *file, long line, const char *format, ...)
     va_start(arguments, format);
     set(error, format, arguments);
     va_end(arguments);
+    return fail_within_line(error, file, line);
+}
+
+bool fail_within_line(error *error, const char *file, long line) {
     return line > 0 ? fail_within(error, "%s:%ld: ", file, line) : fail_within(error, "%s: ", file);
 }
 

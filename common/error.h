@@ -16,3 +16,6 @@ bool fail_at(error *error, const char *file, long line, const char *format, ...)
 
 /* Puts text in front of a message that is already set. Returns false. */
 bool fail_within(error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Likewise, with the place as fail_at() gives it. */
+bool fail_within_line(error *error, const char *file, long line);

@@ -28,6 +28,22 @@ static inline double degrees(double angle_rad) {
     return angle_rad * (180 / M_PI);
 }
 
+/* NaN gives 0. */
+static inline double unit_clamp(double value) {
+    return value > 1 ? 1 : value > 0 ? value : 0;
+}
+
+/* From 0 to 1, starting and ending at rest. */
+static inline double eased(double fraction) {
+    fraction = unit_clamp(fraction);
+    return fraction * fraction * (3 - 2 * fraction);
+}
+
+/* Of a triangle in a plane. It is positive if the corners turn as the first axis does towards the second. */
+static inline double signed_area(const double a[2], const double b[2], const double c[2]) {
+    return ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+}
+
 static inline dvec3 dvec3_add(dvec3 a, dvec3 b) {
     return (dvec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -54,6 +70,11 @@ static inline double dvec3_length(dvec3 a) {
 
 static inline dvec3 dvec3_unit(dvec3 a) {
     return dvec3_scale(a, 1 / dvec3_length(a));
+}
+
+/* In radians, between vectors of any length. */
+static inline double dvec3_angle(dvec3 a, dvec3 b) {
+    return atan2(dvec3_length(dvec3_cross(a, b)), dvec3_dot(a, b));
 }
 
 static inline dvec3 dvec3_lerp(dvec3 a, dvec3 b, double fraction) {
@@ -106,6 +127,15 @@ static inline dquat dquat_mul(dquat a, dquat b) {
     return (dquat){
         a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z, a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
         a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x, a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w};
+}
+
+static inline double dquat_length(dquat a) {
+    return sqrt(a.w * a.w + a.x * a.x + a.y * a.y + a.z * a.z);
+}
+
+static inline dquat dquat_unit(dquat a) {
+    const double length = dquat_length(a);
+    return (dquat){a.w / length, a.x / length, a.y / length, a.z / length};
 }
 
 static inline dquat dquat_inverse(dquat unit) {

@@ -8,8 +8,7 @@ double blend(double from, double to, double fraction) {
 }
 
 double ease(double from, double to, double value) {
-    const double fraction = fmin(fmax((value - from) / (to - from), 0), 1);
-    return fraction * fraction * (3 - 2 * fraction);
+    return eased((value - from) / (to - from));
 }
 
 dvec3 squircle(double angle_rad, double squareness) {

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "common/memory.h"
+#include "common/order.h"
 
 #define CLUSTER_SIZE 24
 #define SLICE_LIMIT 4096
@@ -110,7 +111,7 @@ static void add_clusters(const crowd *crowd, piece *pieces, size_t count, GArray
 }
 
 static gint by_first_time(gconstpointer a, gconstpointer b, gpointer crowd) {
-    return (first_time(crowd, a) > first_time(crowd, b)) - (first_time(crowd, a) < first_time(crowd, b));
+    return ORDER_OF(first_time(crowd, a), first_time(crowd, b));
 }
 
 void crowd_index(crowd *crowd, const scene_stint *whole, size_t count) {

@@ -2,6 +2,8 @@
 
 #include <stdint.h>
 
+#include "common/space.h"
+
 /* From -1 to 1, and repeating every `cells`. */
 static double lattice(unsigned x, unsigned y, unsigned cells) {
     uint32_t hash = (x % cells) * 0x9e3779b1u ^ (y % cells + cells) * 0x85ebca77u;
@@ -11,8 +13,7 @@ static double lattice(unsigned x, unsigned y, unsigned cells) {
 
 double noise_at(double u, double v, unsigned cells) {
     const unsigned x = (unsigned)(u * cells), y = (unsigned)(v * cells);
-    const double across = u * cells - x, down = v * cells - y;
-    const double right = across * across * (3 - 2 * across), lower = down * down * (3 - 2 * down);
+    const double right = eased(u * cells - x), lower = eased(v * cells - y);
     return (lattice(x, y, cells) * (1 - right) + lattice(x + 1, y, cells) * right) * (1 - lower) +
            (lattice(x, y + 1, cells) * (1 - right) + lattice(x + 1, y + 1, cells) * right) * lower;
 }

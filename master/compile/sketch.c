@@ -166,9 +166,14 @@ static void refer(Scene__Records *records, const stock *stock, stored run) {
     records->blob = stock->blob, records->first = run.first, records->count = run.count;
 }
 
+Scene__Vector sketch_vector(dvec3 from) {
+    Scene__Vector vector = SCENE__VECTOR__INIT;
+    vector.x = (float)from.x, vector.y = (float)from.y, vector.z = (float)from.z;
+    return vector;
+}
+
 static Scene__Vector *set_vector(Scene__Vector *vector, dvec3 value) {
-    scene__vector__init(vector);
-    vector->x = (float)value.x, vector->y = (float)value.y, vector->z = (float)value.z;
+    *vector = sketch_vector(value);
     return vector;
 }
 

@@ -27,6 +27,8 @@ typedef struct line_style {
     double width_m, least_width_deg;
 } line_style;
 
+Scene__Vector sketch_vector(dvec3 from);
+
 /* Upright and square to the eye, with a unit that spans `unit_deg`. */
 sheet_place sheet_facing(dvec3 origin, double unit_deg);
 

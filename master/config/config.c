@@ -121,8 +121,7 @@ static bool read_path(reader *reader, const config_key *key, const yaml_node_t *
         return false;
     *path = keep(reader, file_beside(reader->path, *path));
     g_array_append_vals(reader->config->paths, &(config_path){number_of(reader, node), *path}, 1);
-    return file_check(*path, reader->error) ||
-           fail_within(reader->error, "%s:%d: ", reader->path, line_of(node));
+    return file_check(*path, reader->error) || fail_within_line(reader->error, reader->path, line_of(node));
 }
 
 static bool read_colour(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {

@@ -109,11 +109,13 @@ void config_free(config *config);
 const char *config_path_at(const config *config, size_t index);
 
 /* For a pointer to a section's struct and the name of one of its fields: whether the file gave that key; its
- * line, or else the section's; and a failure there. */
+ * line, or else the section's; and a failure there, new or passed on. */
 #define key_given(fields, field) (config_key_line(&(fields)->place, &(fields)->field) != 0)
 #define key_line(fields, field)                                                                              \
     (key_given(fields, field) ? config_key_line(&(fields)->place, &(fields)->field) : (fields)->place.line)
 #define fail_at_key(error, fields, field, ...)                                                               \
     fail_at(error, (fields)->place.file, key_line(fields, field), __VA_ARGS__)
+#define fail_within_key(error, fields, field)                                                                \
+    fail_within_line(error, (fields)->place.file, key_line(fields, field))
 
 int config_key_line(const config_place *place, const void *field);

@@ -27,7 +27,7 @@ void playlist_interrupt(control *control) {
 bool playlist_entry_cue(const playlist_entry *entry, const production *production, playhead *playhead,
                         error *error) {
     if (entry->camera && !production_find_camera(production, entry->camera, &playhead->camera, error))
-        return fail_within(error, "%s:%d: ", entry->place.file, key_line(entry, camera));
+        return fail_within_key(error, entry, camera);
     playhead->speed = entry->speed;
     playhead->looping = key_given(entry, duration_s);
     if (!key_given(entry, from_s) && !key_given(entry, to_s))

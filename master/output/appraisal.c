@@ -20,13 +20,6 @@ static phrase extent_text(extent extent) {
                      to_hundredths(extent.elevation_deg[1]));
 }
 
-static bool is_lit(const rig *rig, dvec3 direction) {
-    for (size_t i = 0; i < rig->channel_count; i++)
-        if (footprint_find(rig->channels[i].footprint, rig->eye, direction, &(footprint_spot){0}))
-            return true;
-    return false;
-}
-
 /* A curved screen with no ends of its own is taken to end where its channels do. */
 static bool is_on_screen(const rig *rig, const extent *extent, double azimuth_deg, dvec3 direction) {
     const rig_screen *screen = &rig->screen;
@@ -44,7 +37,7 @@ static void add_coverage(GString *account, const rig *rig) {
     for (int i = 0; i < DIRECTIONS; i++) {
         const double azimuth_deg = GOLDEN_ANGLE_DEG * i;
         const dvec3 direction = direction_at(azimuth_deg, degrees(asin((2.0 * i + 1) / DIRECTIONS - 1)));
-        const bool has_light = is_lit(rig, direction),
+        const bool has_light = footprint_find_any(rig, direction, &(footprint_spot){0}),
                    has_screen = is_on_screen(rig, &extent, azimuth_deg, direction);
         lit += has_light, screen += has_screen, lit_screen += has_light && has_screen;
     }

@@ -73,8 +73,7 @@ void stage_change(stage *stage, const bill *bill) {
 }
 
 static frame dark_frame(stage *stage, double show_time) {
-    Scene__Vector sun = SCENE__VECTOR__INIT;
-    sun.z = 1;
+    Scene__Vector sun = sketch_vector((dvec3){0, 0, 1});
     Scene__State state = SCENE__STATE__INIT;
     state.background = colour_pack((colour){.a = 0xff});
     state.sun = &sun;

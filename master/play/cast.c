@@ -113,8 +113,7 @@ static bool load_model(cast *cast, body *body, pack_builder *pack, intake *intak
     body->settings.assumes_z_up = starts_in_place(body);
     if (starts_in_place(body) && !key_given(keys, scale))
         body->settings.scale = keys->motion->froude;
-    return load_mesh(cast, body, pack, intake, error) ||
-           fail_within(error, "%s:%d: ", keys->place.file, key_line(keys, model));
+    return load_mesh(cast, body, pack, intake, error) || fail_within_key(error, keys, model);
 }
 
 static void place(body *body) {
@@ -212,7 +211,7 @@ const body *cast_find(const cast *cast, const char *name, int line, error *error
     const body *body = &cast->bodies[index];
     body = g_str_equal(body->keys->name, name) ? body : machine_find_link(body, name, error);
     if (!body)
-        fail_at(error, cast->show->place.file, line, "%s", phrase_of("%s", error->message).text);
+        fail_within_line(error, cast->show->place.file, line);
     return body;
 }
 

@@ -57,7 +57,7 @@ static bool find_times(plot *plot, const show_cue *cues, size_t count, const ann
         const show_cue *cue = &cues[i];
         plot->times[i] = cue->time_s;
         if (cue->event && !annotations_find_event(annotations, cue->event, &plot->times[i], error))
-            return fail_within(error, "%s:%d: ", cue->place.file, key_line(cue, event));
+            return fail_within_key(error, cue, event);
         if (i > 0 && !(plot->times[i] - plot->times[i - 1] > 1e-9))
             return fail_at_key(
                 error, cue, time_s,

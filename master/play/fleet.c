@@ -56,7 +56,7 @@ static bool load_model(const fleet *fleet, costume *costume, pack_builder *pack,
     bundle compiled = {0};
     body->settings = model_settings_of(keys);
     if (!model_cache_load(keys->model, &body->settings, &body->facts, pack ? &compiled : NULL, intake, error))
-        return fail_within(error, "%s:%d: ", keys->place.file, key_line(keys, model));
+        return fail_within_key(error, keys, model);
     body->model = pack ? pack_add_model(pack, &compiled) : 0;
     body->pivot = model_facts_point(&body->facts, keys->pivot);
     body->low = dvec3_sub(body->facts.low, body->pivot),

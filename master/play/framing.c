@@ -14,22 +14,15 @@
 #define LEAST_DISTANCE_M 0.3 /* from the subject, since nothing nearer than 0.2 m is drawn */
 #define LEAST_EXERCISE_M 150
 
-static bool find_lit(const rig *rig, dvec3 direction, footprint_spot *spot) {
-    for (const rig_channel *channel = rig->channels; channel < rig->channels + rig->channel_count; channel++)
-        if (footprint_find(channel->footprint, rig->eye, direction, spot))
-            return true;
-    return false;
-}
-
 bool framing_sees(const rig *rig, dvec3 direction) {
     footprint_spot spot;
-    if (find_lit(rig, direction, &spot))
+    if (footprint_find_any(rig, direction, &spot))
         return true;
     /* A diagonal step crosses bezels that run either way. */
     const double azimuth = azimuth_deg_of(direction), elevation = elevation_deg_of(direction);
     return rig->channel_count > 1 &&
-           find_lit(rig, direction_at(azimuth + BEZEL_DEG, elevation + BEZEL_DEG), &spot) &&
-           find_lit(rig, direction_at(azimuth - BEZEL_DEG, elevation - BEZEL_DEG), &spot);
+           footprint_find_any(rig, direction_at(azimuth + BEZEL_DEG, elevation + BEZEL_DEG), &spot) &&
+           footprint_find_any(rig, direction_at(azimuth - BEZEL_DEG, elevation - BEZEL_DEG), &spot);
 }
 
 bool framing_is_unbroken(const rig *rig, dvec3 from, dvec3 to) {
@@ -41,7 +34,7 @@ bool framing_is_unbroken(const rig *rig, dvec3 from, dvec3 to) {
     if (dvec3_length(dvec3_sub(dvec3_unit(from), dvec3_unit(to))) < radians(HAIRLINE_DEG))
         return true;
     const dvec3 middle = dvec3_lerp(from, to, 0.5);
-    return find_lit(rig, middle, &spot) && framing_is_unbroken(rig, from, middle) &&
+    return footprint_find_any(rig, middle, &spot) && framing_is_unbroken(rig, from, middle) &&
            framing_is_unbroken(rig, middle, to);
 }
 
@@ -61,8 +54,8 @@ static dvec3 nearest_middle(const rig *rig, dvec3 direction) {
 
 double framing_screen_distance(const rig *rig, dvec3 direction) {
     footprint_spot spot;
-    return dvec3_length(find_lit(rig, direction, &spot) ? dvec3_sub(spot.point, rig->eye)
-                                                        : nearest_middle(rig, direction));
+    return dvec3_length(footprint_find_any(rig, direction, &spot) ? dvec3_sub(spot.point, rig->eye)
+                                                                  : nearest_middle(rig, direction));
 }
 
 static bool has_room_ahead(const rig *rig, double elevation_deg) {
@@ -101,10 +94,8 @@ typedef struct subject {
 static void add_body(subject *subject, const body *body, pose pose) {
     for (unsigned corner = 0; corner < 8; corner++) {
         const dvec3 point = pose_apply(pose, body_corner(body, corner));
-        const dvec3 low = subject->points->len ? subject->low : point,
-                    high = subject->points->len ? subject->high : point;
-        subject->low = (dvec3){fmin(low.x, point.x), fmin(low.y, point.y), fmin(low.z, point.z)};
-        subject->high = (dvec3){fmax(high.x, point.x), fmax(high.y, point.y), fmax(high.z, point.z)};
+        subject->low = subject->points->len ? dvec3_min(subject->low, point) : point;
+        subject->high = subject->points->len ? dvec3_max(subject->high, point) : point;
         g_array_append_val(subject->points, point);
     }
 }

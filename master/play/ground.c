@@ -118,7 +118,7 @@ bool ground_load(ground *ground, const cast *cast, pack_builder *pack, intake *i
     ground->origin = keys->position;
     bundle compiled = {0};
     if (!(keys->model ? compile_model : compile_terrain)(ground, &compiled, intake, error))
-        return fail_within(error, "%s:%d: ", keys->place.file, keys->place.line);
+        return fail_within_line(error, keys->place.file, keys->place.line);
     ground->model = pack_add_model(pack, &compiled);
     if (keys->shadows)
         choose_subject(ground, cast);
@@ -134,11 +134,8 @@ bool ground_instance(const ground *ground, dvec3 camera_position, scene_instance
     dvec3 offset = dvec3_sub(ground->origin, camera_position);
     if (is_plane)
         offset.x = remainder(offset.x, keys->tile_m), offset.y = remainder(offset.y, keys->tile_m);
-    *instance = (scene_instance){.rotation = {0, 0, 0, 1},
-                                 .colour = {0xff, 0xff, 0xff, 0xff},
-                                 .model = (uint16_t)ground->model,
-                                 .flags = is_plane ? SCENE_SHADOWLESS : 0};
-    dvec3_to_floats(offset, instance->position);
+    *instance = pack_instance(ground->model, offset);
+    instance->flags = is_plane ? SCENE_SHADOWLESS : 0;
     return true;
 }
 

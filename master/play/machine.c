@@ -104,7 +104,7 @@ bool machine_load(const cast *cast, body *body, pack_builder *pack, intake *inta
         if (!visual->path)
             load_built(piece, pack);
         else if (!twin && !load_file(piece, pack, intake, error))
-            return fail_within(error, "%s:%ld: ", body->keys->model, visual->line);
+            return fail_within_line(error, body->keys->model, visual->line);
         piece->origin = pose_mul(visual->origin, (pose){piece->centre, DQUAT_IDENTITY});
         body->facts.triangle_count += piece->triangle_count;
     }

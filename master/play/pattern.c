@@ -168,9 +168,7 @@ pattern *pattern_make(const rig *rig, error *error) {
 
     pack_builder *pack = pack_begin();
     bundle ramps = pattern_ramps(rig, pattern->distance_m);
-    pattern->ramps = (scene_instance){.rotation = {0, 0, 0, 1},
-                                      .colour = {255, 255, 255, 255},
-                                      .model = (uint16_t)pack_add_model(pack, &ramps)};
+    pattern->ramps = pack_instance(pack_add_model(pack, &ramps), (dvec3){0});
     const bool fits = sketch_close(pattern->sketch, pack, 1, error);
     pattern->pack = pack_finish(pack);
     if (fits)
@@ -275,8 +273,7 @@ frame pattern_frame(pattern *pattern, uint64_t number, double show_time) {
     if (parts & COUNTERS)
         draw_counters(pattern, number);
 
-    Scene__Vector sun = SCENE__VECTOR__INIT;
-    sun.z = 1;
+    Scene__Vector sun = sketch_vector((dvec3){0, 0, 1});
     Scene__State state = SCENE__STATE__INIT;
     state.background = kinds[pattern->kind].background;
     state.has_instances = (parts & RAMPS) != 0;

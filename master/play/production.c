@@ -173,12 +173,6 @@ bool production_find_camera(const production *production, const char *name, size
                    quoted(name).text, alternatives(names).text);
 }
 
-static Scene__Vector vector_of(dvec3 from) {
-    Scene__Vector vector = SCENE__VECTOR__INIT;
-    vector.x = (float)from.x, vector.y = (float)from.y, vector.z = (float)from.z;
-    return vector;
-}
-
 /* Full-size waves would be a blur round a towing-tank model. */
 static double wavelength_of(const show_sea *keys, const cast *cast) {
     double longest = 0;
@@ -231,7 +225,8 @@ frame production_frame(production *production, double show_time, size_t camera) 
     const dvec3 towards_sun = direction_at(sky_keys->sun_azimuth_deg, sky_keys->sun_elevation_deg);
     dvec3 shaded = {0};
     const bool has_shadows = ground_shadow_centre(&production->ground, show_time, towards_sun, &shaded);
-    Scene__Vector sun = vector_of(towards_sun), shadow_centre = vector_of(dvec3_sub(shaded, eye.position));
+    Scene__Vector sun = sketch_vector(towards_sun),
+                  shadow_centre = sketch_vector(dvec3_sub(shaded, eye.position));
     Scene__Shadows shadows = SCENE__SHADOWS__INIT;
     shadows.centre = &shadow_centre;
     shadows.radius_m = (float)production->ground.shadow_radius_m;

@@ -52,10 +52,8 @@ bool seabed_instance(const seabed *seabed, dvec3 camera_position, scene_instance
     if (!keys || (sea && camera_position.z > sea->level &&
                   sea->level - keys->level > HIDDEN_CLARITIES * sea->clarity_m))
         return false;
-    *instance = (scene_instance){
-        .rotation = {0, 0, 0, 1}, .colour = {0xff, 0xff, 0xff, 0xff}, .model = (uint16_t)seabed->model};
-    dvec3_to_floats((dvec3){-remainder(camera_position.x, seabed->period_m),
-                            -remainder(camera_position.y, seabed->period_m), keys->level - camera_position.z},
-                    instance->position);
+    *instance = pack_instance(seabed->model, (dvec3){-remainder(camera_position.x, seabed->period_m),
+                                                     -remainder(camera_position.y, seabed->period_m),
+                                                     keys->level - camera_position.z});
     return true;
 }

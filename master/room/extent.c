@@ -1,5 +1,6 @@
 #include "master/room/extent.h"
 
+#include "common/order.h"
 #include "master/room/footprint.h"
 
 #define NO_GAP_DEG 1e-3
@@ -45,7 +46,7 @@ static void add_channel(const rig *rig, const footprint *footprint, extent *exte
 
 static int by_start(const void *a, const void *b) {
     const arc *first = a, *second = b;
-    return (first->from_deg > second->from_deg) - (first->from_deg < second->from_deg);
+    return ORDER_OF(first->from_deg, second->from_deg);
 }
 
 /* The azimuths are all but the widest gap. */

@@ -22,8 +22,6 @@ struct fence {
 };
 
 static bool rail_of(const footprint *footprint, const uint32_t corners[3], dvec3 eye, rail *rail) {
-    const double *a = footprint->pixels[corners[0]], *b = footprint->pixels[corners[1]],
-                 *c = footprint->pixels[corners[2]];
     const dvec3 *points = footprint->points, sight = dvec3_sub(points[corners[0]], eye);
     const dvec3 normal =
         dvec3_unit(wall_normal((dvec3[]){points[corners[0]], points[corners[1]], points[corners[2]]}));
@@ -31,7 +29,7 @@ static bool rail_of(const footprint *footprint, const uint32_t corners[3], dvec3
     *rail = (struct rail){dvec3_scale(normal, distance < 0 ? -1 : 1),
                           fmax(fabs(distance) - FENCE_CLEARANCE_M, 0)};
     return fabs(distance) > LEAST_FACING * dvec3_length(sight) &&
-           fabs((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) >= 2 * LEAST_AREA_PX;
+           fabs(footprint_area(footprint, corners)) >= LEAST_AREA_PX;
 }
 
 static void *key_of(dvec3 normal) {

@@ -52,6 +52,13 @@ bool footprint_find(const footprint *footprint, dvec3 origin, dvec3 direction, f
     return true;
 }
 
+bool footprint_find_any(const rig *rig, dvec3 direction, footprint_spot *spot) {
+    for (const rig_channel *channel = rig->channels; channel < rig->channels + rig->channel_count; channel++)
+        if (footprint_find(channel->footprint, rig->eye, direction, spot))
+            return true;
+    return false;
+}
+
 footprint_spot footprint_middle(const rig *rig, const rig_channel *channel) {
     footprint_spot best = {.across = 0.5, .down = 0.5};
     if (rig_trace(rig, channel, 0.5, 0.5, &best.point))

@@ -30,5 +30,14 @@ rig rig_surveyed(const rig *source);
 /* The lit place that is nearest to the middle of a channel's picture. */
 footprint_spot footprint_middle(const rig *rig, const rig_channel *channel);
 
+/* Of a triangle, in pixels. */
+static inline double footprint_area(const footprint *footprint, const uint32_t corners[3]) {
+    return signed_area(footprint->pixels[corners[0]], footprint->pixels[corners[1]],
+                       footprint->pixels[corners[2]]);
+}
+
 /* The nearest lit place along a ray. O(log n). */
 bool footprint_find(const footprint *footprint, dvec3 origin, dvec3 direction, footprint_spot *spot);
+
+/* As the nominal eye sees it, on the first channel of a surveyed rig that lights that direction. */
+bool footprint_find_any(const rig *rig, dvec3 direction, footprint_spot *spot);

@@ -171,10 +171,8 @@ static double mean_pixel_rad(const rig *rig, const footprint *footprint) {
         dvec3 rays[3];
         for (int k = 0; k < 3; k++)
             rays[k] = dvec3_unit(dvec3_sub(footprint->points[corners[k]], rig->eye));
-        const double *a = footprint->pixels[corners[0]], *b = footprint->pixels[corners[1]],
-                     *c = footprint->pixels[corners[2]];
         solid_angle += dvec3_length(dvec3_cross(dvec3_sub(rays[1], rays[0]), dvec3_sub(rays[2], rays[0])));
-        pixels += fabs((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
+        pixels += 2 * fabs(footprint_area(footprint, corners));
     }
     return sqrt(solid_angle / pixels);
 }

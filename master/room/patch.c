@@ -14,8 +14,7 @@ patch patch_of(const footprint *footprint, dvec3 eye) {
 }
 
 double facet_area(const facet *facet) {
-    const double *a = facet->corners[0].pixel, *b = facet->corners[1].pixel, *c = facet->corners[2].pixel;
-    return ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+    return signed_area(facet->corners[0].pixel, facet->corners[1].pixel, facet->corners[2].pixel);
 }
 
 typedef struct polygon {

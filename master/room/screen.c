@@ -47,8 +47,7 @@ bool screen_dome_point(const rig_screen *screen, double across, double down, dve
 }
 
 static double beyond_rim_deg(const rig_screen *dome, dvec3 outwards) {
-    const dvec3 pole = tilted(dome, (dvec3){0, 0, 1});
-    const double from_pole = atan2(dvec3_length(dvec3_cross(pole, outwards)), dvec3_dot(pole, outwards));
+    const double from_pole = dvec3_angle(tilted(dome, (dvec3){0, 0, 1}), outwards);
     return fmax(0, degrees(from_pole) - dome->aperture_deg / 2);
 }
 

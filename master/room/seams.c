@@ -1,6 +1,7 @@
 #include "master/room/seams.h"
 
 #include "common/memory.h"
+#include "common/order.h"
 #include "master/room/extent.h"
 #include "master/room/footprint.h"
 #include "master/room/overlaps.h"
@@ -35,7 +36,7 @@ static double degrees_apart(const rig *rig, dvec3 a, dvec3 b) {
     extent_angles(a, from), extent_angles(b, to);
     return fmax(fabs(from[1]), fabs(to[1])) < 60
                ? fmax(fabs(remainder(to[0] - from[0], 360)), fabs(to[1] - from[1]))
-               : degrees(atan2(dvec3_length(dvec3_cross(a, b)), dvec3_dot(a, b)));
+               : degrees(dvec3_angle(a, b));
 }
 
 static bool both_light(const foothold *hold, const rig_channel *other, double pixels) {
@@ -130,12 +131,8 @@ static void look_from(const rig *rig, const rig_channel *channel, const stroke *
         measure_gap(&hold, edge, beyond, findings);
 }
 
-static int by_width(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median_of(GArray *widths) {
-    g_array_sort(widths, by_width);
+    g_array_sort(widths, order_of_doubles);
     return g_array_index(widths, double, widths->len / 2);
 }
 

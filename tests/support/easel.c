@@ -60,9 +60,7 @@ scene_instance *easel_add_model(easel *easel, const model *model) {
     bundle compiled = mesh_compile(model);
     scene_instance *instance = &easel->instances[easel->state.instances.len / sizeof *instance];
     easel->state.instances.len += sizeof *instance;
-    *instance = (scene_instance){.rotation = {0, 0, 0, 1},
-                                 .colour = {255, 255, 255, 255},
-                                 .model = (uint16_t)pack_add_model(easel->builder, &compiled)};
+    *instance = pack_instance(pack_add_model(easel->builder, &compiled), (dvec3){0});
     return instance;
 }
 

@@ -4,6 +4,7 @@
 #include "master/compile/starmap/arrangement.h"
 
 #include "common/memory.h"
+#include "common/order.h"
 
 #define PULLS 12          /* the strongest relations of a star that move it */
 #define FOREIGN_PULL 0.15 /* of one in another cluster, as if that stood a territory's radius away */
@@ -20,7 +21,7 @@ static int by_key(const void *a, const void *b) {
     const item *first = a, *second = b;
     if (first->key != second->key)
         return first->key < second->key ? -1 : 1;
-    return (first->star > second->star) - (first->star < second->star);
+    return ORDER_OF(first->star, second->star);
 }
 
 static void sort_along(item *items, size_t count, dvec3 axis) {

@@ -1,6 +1,7 @@
 #include "master/compile/starmap/clusters.h"
 
 #include "common/memory.h"
+#include "common/order.h"
 
 #define LEAST_STARS 3
 #define LEAST_SHARE 0.01
@@ -18,7 +19,7 @@ static int largest_first(const void *a, const void *b) {
                            second->members ? second->members->len : 0};
     if (sizes[0] != sizes[1])
         return sizes[0] > sizes[1] ? -1 : 1;
-    return (first->first > second->first) - (first->first < second->first);
+    return ORDER_OF(first->first, second->first);
 }
 
 /* By the mean association over all pairs of their stars, so that the largest does not swallow all. */

@@ -4,6 +4,7 @@
 #include "common/clock.h"
 #include "common/log.h"
 #include "common/memory.h"
+#include "common/order.h"
 #include "master/config/words.h"
 #include "master/import/animation/footage.h"
 #include "master/import/animation/puppet.h"
@@ -41,7 +42,7 @@ static page *page_at(const flipbook *book, size_t frame) {
 
 static int by_number(const void *a, const void *b) {
     const guint64 left = ((const page *)a)->number, right = ((const page *)b)->number;
-    return (left > right) - (left < right);
+    return ORDER_OF(left, right);
 }
 
 /* With the wrong count of digits, a pattern still fits the files from 10 or 100 on. */

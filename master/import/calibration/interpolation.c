@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "common/space.h"
+
 /* A place in a cell, which goes by its first column and row. */
 typedef struct cell_place {
     int cell[2];
@@ -58,8 +60,7 @@ static bool in_perspective(const pair_grid *grid, const cell_place *at, double p
         grid->read(grid->user, at->cell[0] + round_cell[k][0], at->cell[1] + round_cell[k][1], corners[k]);
     pair[0] = pair[1] = 0;
     for (int k = 0; k < 4; k++) {
-        const double *a = corners[(k + 1) % 4], *b = corners[(k + 2) % 4], *c = corners[(k + 3) % 4];
-        areas[k] = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+        areas[k] = signed_area(corners[(k + 1) % 4], corners[(k + 2) % 4], corners[(k + 3) % 4]);
         if (!(areas[k] * areas[0] > 0))
             return false;
         double weight = fabs(areas[k]);

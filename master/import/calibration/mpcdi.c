@@ -205,7 +205,7 @@ static GBytes *read_entry(const mpcdi *mpcdi, const xmlNode *element, char **nam
     size_t index = 0;
     if (!archive_find(mpcdi->archive, mpcdi->xml_index, text_in(element, "path").text, &index,
                       mpcdi->error)) {
-        fail_within(mpcdi->error, "%s:%ld: ", mpcdi->xml_name, xmlGetLineNo(element));
+        fail_within_line(mpcdi->error, mpcdi->xml_name, xmlGetLineNo(element));
         return NULL;
     }
     *name = g_strdup_printf("%s/%s", mpcdi->reading->keys->file, archive_names(mpcdi->archive)[index]);

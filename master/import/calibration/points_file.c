@@ -104,8 +104,7 @@ static bool place_points(const grid_keys *keys, nudge *grid, error *error) {
         lines[index] = point->place.line;
         memcpy(grid->moves_px[index], point->move_px, sizeof point->move_px);
     }
-    return nudge_check(grid, error) ||
-           fail_within(error, "%s:%d: ", keys->place.file, key_line(keys, points));
+    return nudge_check(grid, error) || fail_within_key(error, keys, points);
 }
 
 static bool give_grid(const grid_keys *keys, rig *rig, error *error) {

@@ -1,10 +1,10 @@
 #include "master/import/exercise/bearings.h"
 
 #include "master/import/motion/rotation.h"
+#include "master/import/table/units.h"
 
 #define UNDER_WAY_KN 0.5f /* any slower, and a course is the receiver's noise */
-#define KNOT_M_S (1852.0 / 3600)
-#define REACH 8 /* reports that are looked through for a clear movement */
+#define REACH 8           /* reports that are looked through for a clear movement */
 #define CLEAR_M 10
 
 /* Over the least stretch around a report that is clear of the noise in its positions. */

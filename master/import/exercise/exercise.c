@@ -1,6 +1,7 @@
 #include "master/import/exercise/exercise.h"
 
 #include "common/memory.h"
+#include "common/order.h"
 #include "master/import/exercise/bearings.h"
 #include "master/import/motion/geodesy.h"
 
@@ -19,10 +20,6 @@ typedef struct placing {
     bearing_tally tally;
 } placing;
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Of a sample of what `value` gives for the reports, leaving out NAN; 0 if that is all. */
 static double quantile(const report *list, size_t count, double (*value)(const report *, const void *),
                        const void *user, double share) {
@@ -31,7 +28,7 @@ static double quantile(const report *list, size_t count, double (*value)(const r
     for (size_t i = 0; i < count; i += count / SAMPLE_LIMIT + 1)
         if (!isnan(sample[taken] = value(&list[i], user)))
             taken++;
-    qsort(sample, taken, sizeof *sample, by_value);
+    qsort(sample, taken, sizeof *sample, order_of_doubles);
     return taken ? sample[(size_t)((double)(taken - 1) * share)] : 0;
 }
 
@@ -77,7 +74,7 @@ static bool project(reports *reports, error *error) {
     const double *origin_deg = reports->intake->origin_deg;
     geodesy *geodesy = geodesy_open(origin_deg, error);
     if (!geodesy)
-        return fail_within(error, "%s:%d: ", keys->place.file, keys->place.line);
+        return fail_within_line(error, keys->place.file, keys->place.line);
     report *list = (report *)reports->list->data;
     guint kept = 0;
     for (guint i = 0; i < reports->list->len; i++) {
@@ -117,7 +114,7 @@ static bool face_north(reports *reports, const dvec3 *north, error *error) {
 
 static gint by_time(gconstpointer a, gconstpointer b, gpointer user) {
     (void)user;
-    return by_value(&((const report *)a)->time, &((const report *)b)->time);
+    return order_of_doubles(&((const report *)a)->time, &((const report *)b)->time);
 }
 
 /* By object and then by time. Of two at one time, the later in the file is kept. */

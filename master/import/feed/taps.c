@@ -70,8 +70,7 @@ bool taps_add_track(taps *taps, track *track, error *error) {
             "live latitudes need the place that the world is centred on; add it to the show, as "
             "in `origin: [59.4, 5.25]`");
     taps->geodesy = geodesy_open(taps->intake->origin_deg, error);
-    return taps->geodesy ||
-           fail_within(error, "%s:%d: ", taps->keys->place.file, key_line(taps->keys, latitude));
+    return taps->geodesy || fail_within_key(error, taps->keys, latitude);
 }
 
 void taps_add_series(taps *taps, series *series, const config_column *column, const quantity *as) {

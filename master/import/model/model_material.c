@@ -7,7 +7,6 @@
 #include "master/config/words.h"
 #include "master/import/model/image.h"
 
-#define WHITE ((colour){0xff, 0xff, 0xff, 0xff})
 #define HULL_COLOUR ((colour){0xc8, 0x5a, 0x3c, 0xff})
 #define HULL_GLOSS 0.35f
 
@@ -149,7 +148,7 @@ static void apply_texture(palette *palette, const struct aiMaterial *material, c
     /* Only glTF defines its colour as a factor on the texture. Elsewhere it is a stand-in, and often black.
      */
     if (!palette->format->colours_linear)
-        to->colour = WHITE;
+        to->colour = COLOUR_WHITE;
 }
 
 static bool is_authored(const palette *palette, const struct aiMaterial *material) {
@@ -164,7 +163,7 @@ static bool is_authored(const palette *palette, const struct aiMaterial *materia
 
 void palette_paint(palette *palette, const struct aiMesh *from, model_mesh *to) {
     const struct aiMaterial *material = palette->scene->mMaterials[from->mMaterialIndex];
-    to->colour = from->mColors[0] ? WHITE : HULL_COLOUR;
+    to->colour = from->mColors[0] ? COLOUR_WHITE : HULL_COLOUR;
     to->gloss = HULL_GLOSS;
     to->image = -1;
     palette->file->facts.coloured_mesh_count += from->mColors[0] || is_authored(palette, material);

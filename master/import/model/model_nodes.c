@@ -118,9 +118,9 @@ bool model_nodes_read(linkage *linkage, const show_body *body, intake *intake, e
         return fail_at_key(error, body, links, "more links than the limit of %d", LINKAGE_LINK_LIMIT - 1);
     const model_settings settings = model_settings_of(body);
     model_file file;
-    const bool done = (model_file_read(&file, body->model, &settings, error) ||
-                       fail_within(error, "%s:%d: ", body->place.file, key_line(body, model))) &&
-                      cut(linkage, &file, body, error);
+    const bool done =
+        (model_file_read(&file, body->model, &settings, error) || fail_within_key(error, body, model)) &&
+        cut(linkage, &file, body, error);
     for (size_t i = 1; done && i < linkage->links->len; i++)
         if (linkage_at(linkage, i)->kind != JOINT_FIXED && !carries_a_visual(linkage, i))
             intake_warn(intake, body->place.file, body->links.items[i - 1].place.line,

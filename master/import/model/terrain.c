@@ -7,7 +7,6 @@
 #include "master/import/model/image.h"
 
 #define IMAGE_SIZE_LIMIT (512 * MEGABYTE)
-#define WHITE ((colour){0xff, 0xff, 0xff, 0xff})
 
 enum { PLANE, RELIEF }; /* of meshes, and of images */
 
@@ -158,14 +157,14 @@ bool terrain_read(terrain *terrain, const show_ground *keys, model_image soil, i
         (keys->photo && !read_image(keys->photo, &images[RELIEF], intake, error)))
         return false;
 
-    const colour tint = keys->texture && !key_given(keys, colour) ? WHITE : keys->colour;
+    const colour tint = keys->texture && !key_given(keys, colour) ? COLOUR_WHITE : keys->colour;
     if (keys->heights) {
         uint16_t *levels = read_levels(terrain, keys->heights, intake, error);
         if (!levels)
             return false;
         meshes[RELIEF] = make_relief(terrain, keys, levels);
         meshes[RELIEF].image = keys->photo ? RELIEF : PLANE;
-        meshes[RELIEF].colour = keys->photo ? WHITE : tint;
+        meshes[RELIEF].colour = keys->photo ? COLOUR_WHITE : tint;
         stbi_image_free(levels);
         terrain->level = key_given(keys, level) ? keys->level : terrain->level;
     }

@@ -31,14 +31,10 @@ dquat rotation_from_columns(const dvec3 columns[3]) {
                                 {y.z - z.y, 1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z},
                                 {z.x - x.z, x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y},
                                 {x.y - y.x, z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z}};
-    dquat best = DQUAT_IDENTITY;
-    double longest = 0;
-    for (const dquat *q = candidates; q < candidates + 4; q++) {
-        const double length = sqrt(q->w * q->w + q->x * q->x + q->y * q->y + q->z * q->z);
-        if (length > longest)
-            longest = length, best = (dquat){q->w / length, q->x / length, q->y / length, q->z / length};
-    }
-    return best;
+    dquat longest = {0};
+    for (const dquat *q = candidates; q < candidates + 4; q++)
+        longest = dquat_length(*q) > dquat_length(longest) ? *q : longest;
+    return dquat_length(longest) > 0 ? dquat_unit(longest) : DQUAT_IDENTITY;
 }
 
 double rotation_heel_deg(dquat rotation) {

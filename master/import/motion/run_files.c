@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include "common/memory.h"
+#include "common/order.h"
 #include "master/config/words.h"
 
 /* The time that names the folder of a file. */
@@ -15,8 +16,7 @@ static int by_start_time(const void *a, const void *b) {
     const char *left = *(const char *const *)a, *right = *(const char *const *)b;
     double left_time, right_time;
     start_time(left, &left_time), start_time(right, &right_time);
-    return left_time == right_time ? strcmp(left, right)
-                                   : (left_time > right_time) - (left_time < right_time);
+    return left_time == right_time ? strcmp(left, right) : ORDER_OF(left_time, right_time);
 }
 
 static GPtrArray *find_restarts(const char *folder, const char *pattern) {

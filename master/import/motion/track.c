@@ -26,9 +26,7 @@ static dquat rotation_in_file(const track_plan *plan, size_t row) {
         parts[i] = track_plan_value(plan, row, first + i);
     if (first == ROLE_ROLL)
         return plan->order ? rotation_from_angles(plan->order, parts) : DQUAT_IDENTITY;
-    const double length =
-        sqrt(parts[0] * parts[0] + parts[1] * parts[1] + parts[2] * parts[2] + parts[3] * parts[3]);
-    return (dquat){parts[0] / length, parts[1] / length, parts[2] / length, parts[3] / length};
+    return dquat_unit((dquat){parts[0], parts[1], parts[2], parts[3]});
 }
 
 static pose pose_of_row(const track_plan *plan, size_t row) {
@@ -62,7 +60,7 @@ static bool place_on_earth(const track_plan *plan, size_t row, geodesy **geodesy
         intake->has_origin = true, intake->origin_deg[0] = latitude, intake->origin_deg[1] = longitude;
     *geodesy = *geodesy ? *geodesy : geodesy_open(intake->origin_deg, error);
     if (!*geodesy)
-        return fail_within(error, "%s:%d: ", plan->keys->place.file, key_line(plan->keys, latitude));
+        return fail_within_key(error, plan->keys, latitude);
 
     double north_rad;
     if (!geodesy_place(*geodesy, latitude, longitude, &pose->position, &north_rad))

@@ -41,7 +41,7 @@ static void doubt_units(const doubter *doubter) {
 static void doubt_corners(const doubter *doubter, int line, const dvec3 corners[3]) {
     const dvec3 right = dvec3_unit(dvec3_sub(corners[1], corners[0])),
                 up = dvec3_unit(dvec3_sub(corners[2], corners[0]));
-    const double angle_deg = degrees(acos(dvec3_dot(right, up)));
+    const double angle_deg = degrees(dvec3_angle(right, up));
     const bool stands = fabs(dvec3_unit(wall_normal(corners)).z) < 0.5;
     if (fabs(angle_deg - 90) > MOST_SKEW_DEG)
         doubt(doubter, line,

@@ -32,11 +32,9 @@ const config_section map_section = {
                 MAP_GAMMA_KEY(map_keys))};
 
 static bool has_area(const polygon *polygon) {
-    for (size_t i = 2; i < polygon->count; i++) {
-        const double *a = polygon->items[0], *b = polygon->items[i - 1], *c = polygon->items[i];
-        if (fabs((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) > 1e-12)
+    for (size_t i = 2; i < polygon->count; i++)
+        if (fabs(signed_area(polygon->items[0], polygon->items[i - 1], polygon->items[i])) > 1e-12)
             return true;
-    }
     return false;
 }
 
@@ -83,7 +81,7 @@ static bool read_map(const config_place *place, const char *path, double gamma, 
                      const light_map **to, error *error) {
     light_map *map = light_map_read_png(path, gamma, error);
     if (!map)
-        return fail_within(error, "%s:%d: ", place->file, place->line);
+        return fail_within_line(error, place->file, place->line);
     *to = rig_keep(rig, map, free);
     return true;
 }

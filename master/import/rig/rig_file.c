@@ -88,7 +88,7 @@ static bool survey(const rig_keys *keys, rig *rig, error *error) {
     size_t dark = 0;
     while (dark + 1 < rig->channel_count && rig->channels[dark].footprint->triangle_count)
         dark++;
-    return fail_within(error, "%s:%d: ", keys->place.file, keys->channels.items[dark].place.line);
+    return fail_within_line(error, keys->place.file, keys->channels.items[dark].place.line);
 }
 
 static bool build(const rig_keys *keys, rig *rig, error *error) {

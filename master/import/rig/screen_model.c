@@ -54,9 +54,9 @@ bool screen_model_read(const screen_keys *keys, rig *rig, error *error) {
                                      .units = key_given(keys, units) ? keys->units : MODEL_FROM_FILE,
                                      .is_bare = true};
     model_file file;
-    const bool is_read = (model_file_read(&file, keys->file, &settings, error) ||
-                          fail_within(error, "%s:%d: ", keys->place.file, key_line(keys, file))) &&
-                         check_size(keys, &file.facts, error);
+    const bool is_read =
+        (model_file_read(&file, keys->file, &settings, error) || fail_within_key(error, keys, file)) &&
+        check_size(keys, &file.facts, error);
     if (is_read)
         rig->screen.mesh = rig_keep(rig, joined(&file), screen_mesh_free);
     model_file_clear(&file);

@@ -1,6 +1,8 @@
 /* Units, as shows and the headers of tables spell them. */
 #pragma once
 
+#define KNOT_M_S (1852.0 / 3600)
+
 typedef enum quantity { QUANTITY_TIME, QUANTITY_LENGTH, QUANTITY_ANGLE } quantity;
 
 typedef struct unit {

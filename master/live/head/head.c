@@ -33,10 +33,10 @@ void head_place_at(const rig *rig, pose room_from_head, frame *frame) {
     set_eyes(frame, eyes_of(rig, room_from_head));
 }
 
-static head_eyes eased(head_eyes from, head_eyes to, double fraction) {
+static head_eyes eyes_between(head_eyes from, head_eyes to, double fraction) {
     if (fraction >= 1)
         return to;
-    const double share = fraction * fraction * (3 - 2 * fraction);
+    const double share = eased(fraction);
     return (head_eyes){dvec3_lerp(from.offset, to.offset, share),
                        from.tracked > 0 ? dvec3_lerp(from.span, to.span, share) : to.span,
                        from.tracked + (to.tracked - from.tracked) * share};
@@ -51,7 +51,7 @@ void head_place(head *head, const rig *rig, double now_s, frame *frame) {
         goal = eyes_of(rig, head->seen);
         goal.offset = fence_hold(rig->tracking->fence, goal.offset);
     }
-    head->shown = eased(head->from, goal,
-                        (now_s - head->changed_s) / (head->is_followed ? HEAD_EASE_IN_S : HEAD_EASE_OUT_S));
+    head->shown = eyes_between(
+        head->from, goal, (now_s - head->changed_s) / (head->is_followed ? HEAD_EASE_IN_S : HEAD_EASE_OUT_S));
     set_eyes(frame, head->shown);
 }

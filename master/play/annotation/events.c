@@ -1,4 +1,5 @@
 /* Finds when a show's events happen, and draws their captions. */
+#include "common/order.h"
 #include "master/config/words.h"
 #include "master/play/annotation/meter.h"
 
@@ -47,7 +48,7 @@ static double find_crossing(studio *studio, const show_event *keys, const meter 
 
 static int by_time(const void *a, const void *b) {
     const event *first = a, *second = b;
-    return (first->time > second->time) - (first->time < second->time);
+    return ORDER_OF(first->time, second->time);
 }
 
 static bool load_events(studio *studio, void **loaded, error *error) {

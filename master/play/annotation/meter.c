@@ -3,7 +3,6 @@
 #include "master/config/words.h"
 #include "master/import/motion/rotation.h"
 
-#define KNOT_M_S (1852.0 / 3600)
 #define HEEL_GUIDE_DEG 45
 
 /* Speed is taken over a short while either side, so that rounded positions do not make it flicker. */
@@ -32,8 +31,7 @@ static dvec3 bow_at(const meter *meter, double show_time) {
 }
 
 static double trim_at(const meter *meter, double show_time) {
-    const dvec3 bow = bow_at(meter, show_time);
-    return degrees(atan2(-bow.z, hypot(bow.x, bow.y)));
+    return -elevation_deg_of(bow_at(meter, show_time));
 }
 
 static double heading_at(const meter *meter, double show_time) {

@@ -25,7 +25,7 @@ uint32_t tension_colour(double share) {
 }
 
 double wires_share(const wires *wires, double tension_n) {
-    return fmin(fmax((tension_n - wires->low_n) / (wires->high_n - wires->low_n), 0), 1);
+    return unit_clamp((tension_n - wires->low_n) / (wires->high_n - wires->low_n));
 }
 
 static dvec3 anchor_at(anchor anchor, double show_time) {

@@ -30,7 +30,7 @@ static void draw_arc(const planetarium *sky, sketch *sketch, uint32_t other, dou
     const dvec3 ends[] = {sky->luminaries[own].point, sky->luminaries[other].point};
     const dvec3 start = dvec3_unit(ends[0]), normal = dvec3_cross(start, dvec3_unit(ends[1]));
     const dvec3 axis = direction_of_sum(normal, direction_beside(start, M_PI / 2, 0));
-    const double angle = atan2(dvec3_length(normal), dvec3_dot(start, dvec3_unit(ends[1])));
+    const double angle = dvec3_angle(ends[0], ends[1]);
     /* Each bows upwards, as a jet of water does. */
     const double bow = BOW * fmin(angle, 1) * CLAMP(2 * axis.z, -1, 1);
     const double glint = sky->moment.clock_s * 0.3 + other * 0.618;

@@ -85,7 +85,7 @@ bool cue_sheet_make(cue_sheet *sheet, const heavens *heavens, error *error) {
     for (size_t i = 0; i < keys->cues.count; i++) {
         const double end_s = i + 1 < keys->cues.count ? cues[i + 1].at_s : keys->duration_s;
         if (!follow(add(sheet, heavens, cues[i].at_s), heavens, &cues[i], end_s - cues[i].at_s, error))
-            return fail_within(error, "%s:%d: ", cues[i].place.file, cues[i].place.line);
+            return fail_within_line(error, cues[i].place.file, cues[i].place.line);
     }
     return true;
 }

@@ -203,10 +203,9 @@ static Scene__Swarm *add_swarm(planetarium *sky, Scene__State *state, const sky_
     scene__records__init(swarm->sprites = &entry->records);
     Scene__Vector **vectors[] = {&swarm->x, &swarm->y, &swarm->z, &swarm->origin};
     for (size_t i = 0; i < COUNT_OF(vectors); i++) {
-        const dvec3 value = dquat_rotate(world_from_room, i < 3 ? lens->axes[i] : lens->origin);
-        Scene__Vector *vector = *vectors[i] = &entry->vectors[i];
-        scene__vector__init(vector);
-        vector->x = (float)value.x, vector->y = (float)value.y, vector->z = (float)value.z;
+        entry->vectors[i] =
+            sketch_vector(dquat_rotate(world_from_room, i < 3 ? lens->axes[i] : lens->origin));
+        *vectors[i] = &entry->vectors[i];
     }
     swarm->scale = (float)sqrt(lens->zoom);
     return swarm;

@@ -64,13 +64,3 @@ static inline dvec3 sky_lens_point(const sky_lens *lens, dvec3 star) {
 static inline double sky_lens_power(const sky_lens *lens, dvec3 point) {
     return lens->zoom * VAULT_RADIUS_M / fmax(dvec3_length(point), 0.1);
 }
-
-static inline double unit_clamp(double value) {
-    return value > 1 ? 1 : value > 0 ? value : 0;
-}
-
-/* From 0 to 1, starting and ending at rest. */
-static inline double eased(double fraction) {
-    fraction = unit_clamp(fraction);
-    return fraction * fraction * (3 - 2 * fraction);
-}
