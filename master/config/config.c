@@ -3,172 +3,23 @@
 #include <glib.h>
 
 #include "common/memory.h"
-#include "master/config/config_private.h"
-#include "master/config/document.h"
 #include "master/config/file.h"
-#include "master/config/words.h"
-
-typedef struct reader {
-    config *config;
-    const char *path;
-    yaml_document_t document;
-    size_t values;
-    const char *name; /* for the section that is read next */
-    error *error;
-} reader;
+#include "master/config/reader.h"
 
 typedef CONFIG_LIST(void) any_list;
-
-static void *keep(reader *reader, void *memory) {
-    g_ptr_array_add(reader->config->memory, memory);
-    return memory;
-}
-
-static int line_of(const yaml_node_t *node) {
-    return (int)node->start_mark.line + 1;
-}
-
-static int number_of(const reader *reader, const yaml_node_t *node) {
-    return (int)(node - reader->document.nodes.start) + 1;
-}
-
-static const char *text_of(const yaml_node_t *node) {
-    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : "";
-}
-
-static bool is_plain(const yaml_node_t *node) {
-    return node->type == YAML_SCALAR_NODE && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-}
-
-static bool is_null(const yaml_node_t *node) {
-    return is_plain(node) &&
-           g_strv_contains((const char *[]){"", "~", "null", "Null", "NULL", NULL}, text_of(node));
-}
-
-static size_t length_of(const yaml_node_t *list) {
-    return (size_t)(list->data.sequence.items.top - list->data.sequence.items.start);
-}
 
 static const yaml_node_t *item_of(reader *reader, const yaml_node_t *list, size_t index) {
     return yaml_document_get_node(&reader->document, list->data.sequence.items.start[index]);
 }
 
-static phrase describe(const yaml_node_t *node) {
-    if (node->type == YAML_SEQUENCE_NODE)
-        return phrase_of("a list of %zu", length_of(node));
-    if (node->type == YAML_MAPPING_NODE)
-        return phrase_of("a set of keys");
-    return *text_of(node) ? quoted(text_of(node)) : phrase_of("empty");
-}
-
-static phrase example_of(const config_key *key) {
-    return key->example ? phrase_of(", as in `%s: %s`", key->name, key->example) : (phrase){{0}};
-}
-
-static bool refuse(reader *reader, const config_key *key, const yaml_node_t *node, const char *wanted) {
-    return fail_at(reader->error, reader->path, line_of(node), "`%s` is %s; write %s%s", key->name,
-                   describe(node).text, wanted, example_of(key).text);
-}
-
-static bool read_number(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
-    double number;
-    if (!number_from_text(text_of(node), &number))
-        return refuse(reader, key, node, "a plain number, with a decimal point and no unit");
-    const bool has_range = key->low != 0 || key->high != 0;
-    const double most = key->type == KEY_INTEGER ? G_MAXINT : CONFIG_NUMBER_LIMIT;
-    const double low = has_range ? key->low : -most, high = has_range ? key->high : most;
-    if (number < low || number > high)
-        return refuse(reader, key, node, phrase_of("a number from %g to %g", low, high).text);
-    if (key->type == KEY_NUMBER)
-        *(double *)to = number;
-    else if (number == rint(number))
-        *(int *)to = (int)number;
-    else
-        return refuse(reader, key, node, "a whole number");
-    return true;
-}
-
-static int find_word(const char *text, const char *const *words) {
-    for (int i = 0; words[i]; i++)
-        if (g_ascii_strcasecmp(text, words[i]) == 0)
-            return i;
-    return -1;
-}
-
-static bool read_flag(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
-    const int index =
-        find_word(text_of(node), (const char *[]){"false", "true", "no", "yes", "off", "on", NULL});
-    *(bool *)to = index % 2;
-    return index >= 0 || refuse(reader, key, node, "true or false");
-}
-
-static bool read_choice(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
-    const int index = find_word(text_of(node), key->choices);
-    *(int *)to = index;
-    return index >= 0 || refuse(reader, key, node, alternatives(key->choices).text);
-}
-
-static bool read_text(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
-    if (!*text_of(node) || strlen(text_of(node)) != node->data.scalar.length)
-        return refuse(reader, key, node, key->help);
-    *(const char **)to = keep(reader, g_strdup(text_of(node)));
-    return true;
-}
-
-static bool read_path(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
-    const char **path = to;
-    if (!read_text(reader, key, node, path))
-        return false;
-    *path = keep(reader, file_beside(reader->path, *path));
-    g_array_append_vals(reader->config->paths, &(config_path){number_of(reader, node), *path}, 1);
-    return file_check(*path, reader->error) || fail_within_line(reader->error, reader->path, line_of(node));
-}
-
-static bool read_colour(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
-    const char *text = text_of(node);
-    const size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    if ((digits != 3 && digits != 6) || text[digits + 1])
-        return refuse(reader, key, node,
-                      "a colour in quotes, such as \"#ff8000\" (a bare # starts a comment)");
-    uint32_t packed = 0;
-    for (size_t i = 0; i < 6; i++)
-        packed = packed << 4 | (uint32_t)g_ascii_xdigit_value(text[1 + i * digits / 6]);
-    *(colour *)to = colour_unpack(packed << 8 | 0xff);
-    return true;
-}
-
-static bool read_column(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
-    config_column *column = to;
-    *column = (config_column){.file = reader->path, .line = line_of(node)};
-    double number = 0;
-    if (!is_null(node) && !(is_plain(node) && number_from_text(text_of(node), &number)))
-        return read_text(reader, key, node, &column->name);
-    if (number < 0 || number > G_MAXINT || number != rint(number) || (number == 0 && !key->count))
-        return refuse(reader, key, node, "a column's name, or its number counted from 1");
-    column->number = (int)number;
-    return true;
-}
-
 static bool read_section(reader *reader, const config_key *key, const yaml_node_t *node, void *to);
 
-static const struct {
-    size_t size;
-    const char *plural;
-    bool (*read)(reader *reader, const config_key *key, const yaml_node_t *node, void *to);
-} types[] = {
-    [KEY_NUMBER] = {sizeof(double), "numbers", read_number},
-    [KEY_INTEGER] = {sizeof(int), "whole numbers", read_number},
-    [KEY_FLAG] = {sizeof(bool), "flags", read_flag},
-    [KEY_TEXT] = {sizeof(char *), "texts", read_text},
-    [KEY_PATH] = {sizeof(char *), "paths", read_path},
-    [KEY_CHOICE] = {sizeof(int), "words", read_choice},
-    [KEY_COLOUR] = {sizeof(colour), "colours", read_colour},
-    [KEY_COLUMN] = {sizeof(config_column), "columns (~ for one that the file lacks)", read_column},
-    [KEY_SECTION] = {0, "items", read_section},
-};
-
 static size_t value_size(const config_key *key) {
-    return key->type == KEY_SECTION ? key->section->size : types[key->type].size;
+    return key->type == KEY_SECTION ? key->section->size : config_scalars[key->type].size;
+}
+
+static bool read_value(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
+    return (key->type == KEY_SECTION ? read_section : config_scalars[key->type].read)(reader, key, node, to);
 }
 
 static bool count_value(reader *reader, const yaml_node_t *node) {
@@ -182,12 +33,14 @@ static bool read_tuple(reader *reader, const config_key *key, const yaml_node_t 
     if (!count_value(reader, node))
         return false;
     if (!key->count)
-        return types[key->type].read(reader, key, node, to);
+        return read_value(reader, key, node, to);
     if (node->type != YAML_SEQUENCE_NODE || length_of(node) != key->count)
-        return refuse(reader, key, node,
-                      phrase_of("a list of %zu %s", key->count, types[key->type].plural).text);
+        return config_refuse(reader, key, node,
+                             phrase_of("a list of %zu %s", key->count,
+                                       key->type == KEY_SECTION ? "items" : config_scalars[key->type].plural)
+                                 .text);
     for (size_t i = 0; i < key->count; i++)
-        if (!types[key->type].read(reader, key, item_of(reader, node, i), to + i * value_size(key)))
+        if (!read_value(reader, key, item_of(reader, node, i), to + i * value_size(key)))
             return false;
     return true;
 }
@@ -197,14 +50,14 @@ static bool read_named(reader *reader, const config_key *key, const yaml_node_t 
     const yaml_node_pair_t *pairs = is_map ? node->data.mapping.pairs.start : NULL;
     const size_t count = is_map ? (size_t)(node->data.mapping.pairs.top - pairs) : 0, size = value_size(key);
     if (count > CONFIG_NAME_LIMIT)
-        return refuse(reader, key, node, phrase_of("at most %d names", CONFIG_NAME_LIMIT).text);
+        return config_refuse(reader, key, node, phrase_of("at most %d names", CONFIG_NAME_LIMIT).text);
     if (!count && (key->required || !(is_map || is_null(node))))
-        return refuse(reader, key, node, key->help);
+        return config_refuse(reader, key, node, key->help);
     char *items = keep(reader, allocate(count, size));
     memcpy(field, &(any_list){items, count}, sizeof(any_list));
     for (size_t i = 0; i < count; i++) {
         const yaml_node_t *name = yaml_document_get_node(&reader->document, pairs[i].key);
-        if (!read_text(reader, key, name, &reader->name))
+        if (!config_scalars[KEY_TEXT].read(reader, key, name, &reader->name))
             return false;
         for (size_t j = 0; j < i; j++)
             if (g_str_equal(((const config_place *)(items + j * size))->name, reader->name))
@@ -226,7 +79,7 @@ static bool read_field(reader *reader, const config_key *key, const yaml_node_t 
         const bool is_list = node->type == YAML_SEQUENCE_NODE;
         const size_t count = is_list ? length_of(node) : !is_null(node);
         if (count == 0 && key->required)
-            return refuse(reader, key, node, key->help);
+            return config_refuse(reader, key, node, key->help);
         char *items = keep(reader, allocate(MIN(count, CONFIG_VALUE_LIMIT), size));
         memcpy(field, &(any_list){items, count}, sizeof(any_list));
         for (size_t i = 0; i < count; i++)
@@ -250,7 +103,7 @@ static bool refuse_key(reader *reader, const config_section *section, const yaml
                           : strchr(text_of(name), ':') ? phrase_of("put a space after the colon")
                                                        : suggest(text_of(name), names);
     return fail_at(reader->error, reader->path, line_of(name), "unknown key %s in %s; %s",
-                   describe(name).text, section->noun, remedy.text);
+                   config_describe(name).text, section->noun, remedy.text);
 }
 
 static bool read_pairs(reader *reader, const yaml_node_t *map, config_place *place, int merge_depth);
@@ -317,16 +170,20 @@ static bool read_section(reader *reader, const config_key *key, const yaml_node_
     } else if (node->type != YAML_MAPPING_NODE && !is_null(node))
         return fail_at(reader->error, reader->path, line_of(node),
                        "%s is a set of keys, such as `%s: ...`, not %s%s", section->noun,
-                       section->keys[0].name, describe(node).text, example_of(key).text);
+                       section->keys[0].name, config_describe(node).text, config_example(key).text);
     if (node->type == YAML_MAPPING_NODE && !read_pairs(reader, node, place, 0))
         return false;
 
     for (size_t i = 0; section->keys[i].name; i++) {
         g_assert(i < CONFIG_KEY_LIMIT);
         const config_key *inner = &section->keys[i];
+        if (inner->limit.most && ((const any_list *)((char *)to + inner->offset))->count > inner->limit.most)
+            return fail_at(reader->error, reader->path, place->key_lines[i],
+                           "more %s than the limit of %zu; remove some", inner->limit.items,
+                           inner->limit.most);
         if (inner->required && !place->key_lines[i])
             return fail_at(reader->error, reader->path, place->line, "%s needs `%s`: %s%s", section->noun,
-                           inner->name, inner->help, example_of(inner).text);
+                           inner->name, inner->help, config_example(inner).text);
     }
     return !section->finish || section->finish(to, reader->error);
 }

@@ -64,10 +64,14 @@ typedef struct config_key {
     const char *help;    /* a noun phrase, for messages */
     const char *example; /* a value as YAML, for messages */
     bool required;
-    size_t count;     /* makes the field an array (or a dvec3) of this many values, written [a, b, c] */
-    bool list;        /* makes the field a CONFIG_LIST of any length; a lone value is a list of one */
-    bool named;       /* with `.list` and a section: it is written {name: item, ...}, with no name twice */
-    double low, high; /* the range of numbers, unless both are 0 */
+    size_t count; /* makes the field an array (or a dvec3) of this many values, written [a, b, c] */
+    bool list;    /* makes the field a CONFIG_LIST of any length; a lone value is a list of one */
+    bool named;   /* with `.list` and a section: it is written {name: item, ...}, with no name twice */
+    struct {
+        size_t most;            /* 0 for no limit */
+        const char *items;      /* "bodies" */
+    } limit;                    /* of a list */
+    double low, high;           /* the range of numbers, unless both are 0 */
     const char *const *choices; /* ends with NULL */
     const struct config_section *section;
 } config_key;

@@ -49,8 +49,6 @@ static const config_section look_section = {"a look", sizeof(exercise_look), loo
 static bool finish_exercise(void *fields, error *error) {
     const show_exercise *exercise = fields;
     const config_column *columns = exercise->columns;
-    if (exercise->looks.count > EXERCISE_LOOK_LIMIT)
-        return fail_at_key(error, exercise, looks, "more looks than the limit of %d", EXERCISE_LOOK_LIMIT);
     for (const exercise_look *look = exercise->looks.items;
          look && look < exercise->looks.items + exercise->looks.count; look++)
         if (look->label && !key_given(exercise, labels))
@@ -104,7 +102,7 @@ static const config_key exercise_keys[] = {
     {"labels", EXERCISE(labels), KEY_INTEGER, "the most labels at one time", "12",
      .high = EXERCISE_LABEL_LIMIT},
     {"looks", EXERCISE(looks), KEY_SECTION, "the models and colours", "[{side: red, colour: \"#e03020\"}]",
-     .list = true, .section = &look_section},
+     .list = true, .limit = {EXERCISE_LOOK_LIMIT, "looks"}, .section = &look_section},
     {0},
 };
 

@@ -69,8 +69,6 @@ static bool finish_state(void *fields, error *error) {
     const show_state *state = fields;
     if (!column_is_named(&state->column))
         return fail_at_key(error, state, column, "a state needs a `column`, as in `column: alarm`");
-    if (state->looks.count > SHOW_LOOK_LIMIT)
-        return fail_at_key(error, state, looks, "more looks than the limit of %d", SHOW_LOOK_LIMIT);
     for (const show_look *look = state->looks.items; look < state->looks.items + state->looks.count; look++)
         for (const show_look *other = state->looks.items; other < look; other++)
             if (other->value == look->value)
@@ -83,7 +81,8 @@ static bool finish_state(void *fields, error *error) {
 static const config_key state_keys[] = {
     {"column", FIELD(show_state, column), KEY_COLUMN, "the column of states", "alarm", true},
     {"looks", FIELD(show_state, looks), KEY_SECTION, "a look for each value",
-     "{0: {hidden: true}, 1: \"#ff0000\"}", true, .list = true, .named = true, .section = &look_section},
+     "{0: {hidden: true}, 1: \"#ff0000\"}", true, .list = true, .limit = {SHOW_LOOK_LIMIT, "looks"},
+     .named = true, .section = &look_section},
     {"body", FIELD(show_state, body), KEY_TEXT, "the body whose motion has the column", "digger"},
     {"unknown", FIELD(show_state, unknown), KEY_COLOUR, "the colour while the state is not known"},
     {"hold", FIELD(show_state, hold_s), KEY_NUMBER, "seconds for which a shorter pulse shows", "0.1",

@@ -14,8 +14,6 @@ static bool finish_motion(void *fields, error *error) {
     const show_motion *motion = fields;
     if (!live_check_keys(motion, error))
         return false;
-    if (motion->files.count > MOTION_FILE_LIMIT)
-        return fail_at_key(error, motion, files, "more files than the limit of %d", MOTION_FILE_LIMIT);
     if (key_given(motion, quaternion) && (key_given(motion, attitude) || key_given(motion, heading)))
         return fail_at_key(error, motion, quaternion,
                            "`quaternion` gives the whole rotation; remove it, or `attitude` and `heading`");
@@ -67,7 +65,7 @@ static const config_section where_section = {"`where`", sizeof(show_where), .key
 
 static const config_key motion_keys[] = {
     {"file", MOTION(files), KEY_PATH, "the table to read, or a list of a run's parts", "run.csv",
-     .list = true},
+     .list = true, .limit = {MOTION_FILE_LIMIT, "files"}},
     {"listen", MOTION(listen), KEY_TEXT, "the UDP port that live rows come to, or stdin",
      "\"udp://127.0.0.1:9000\""},
     {"follow", MOTION(follow), KEY_TEXT, "a table that is still being written", "run.csv"},

@@ -60,8 +60,6 @@ static const config_section cue_section = {"a cue", sizeof(show_sky_cue), cue_ke
 static bool finish_cues(show_planetarium *keys, error *error) {
     const show_sky_cue *cues = keys->cues.items;
     const size_t count = keys->cues.count;
-    if (count > PLANETARIUM_CUE_LIMIT)
-        return fail_at_key(error, keys, cues, "more cues than the limit of %d", PLANETARIUM_CUE_LIMIT);
     for (size_t i = 1; i < count; i++)
         if (cues[i].at_s <= cues[i - 1].at_s)
             return fail_at_key(error, &cues[i], at_s, "cues go in order of time; put this one after %g s",
@@ -78,8 +76,6 @@ static bool finish_planetarium(void *fields, error *error) {
     show_planetarium *keys = fields;
     if (!finish_cues(keys, error))
         return false;
-    if (keys->files.count > PLANETARIUM_FILE_LIMIT)
-        return fail_at_key(error, keys, files, "more files than the limit of %d", PLANETARIUM_FILE_LIMIT);
     return keys->years[0] <= keys->years[1] ||
            fail_at_key(error, keys, years, "`years` is [first, last]; write [%d, %d]", keys->years[1],
                        keys->years[0]);
@@ -89,7 +85,7 @@ static bool finish_planetarium(void *fields, error *error) {
 
 static const config_key planetarium_keys[] = {
     {"files", PLANETARIUM(files), KEY_PATH, "the exports from a literature database", "[scopus.csv]", true,
-     .list = true},
+     .list = true, .limit = {PLANETARIUM_FILE_LIMIT, "files"}},
     {"terms", PLANETARIUM(terms), KEY_CHOICE, "which of a paper's keywords count",
      .choices = term_choice_names},
     {"merge", PLANETARIUM(merge), KEY_CHOICE, "which differences of spelling are ignored",
@@ -113,7 +109,7 @@ static const config_key planetarium_keys[] = {
      .choices = star_colouring_names},
     {"legend", PLANETARIUM(legend), KEY_FLAG, "whether the colours are explained"},
     {"cues", PLANETARIUM(cues), KEY_SECTION, "what the sky shows, and when", "[{at: 5, select: sea ice}]",
-     .list = true, .section = &cue_section},
+     .list = true, .limit = {PLANETARIUM_CUE_LIMIT, "cues"}, .section = &cue_section},
     {"duration", PLANETARIUM(duration_s), KEY_NUMBER, "the time at which the last cue ends, in seconds",
      "60"},
     {"tour", PLANETARIUM(tour), KEY_FLAG, "whether a sky with no cues tours by itself"},

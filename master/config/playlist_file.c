@@ -29,22 +29,17 @@ static const config_section entry_section = {"an entry",   sizeof(playlist_entry
                                              entry_keys,   &(playlist_entry){.speed = 1},
                                              finish_entry, .shorthand = true};
 
-static bool finish_playlist(void *fields, error *error) {
-    const playlist_keys *keys = fields;
-    return keys->entries.count <= ENTRY_LIMIT ||
-           fail_at_key(error, keys, entries, "more entries than the limit of %d; remove some", ENTRY_LIMIT);
-}
-
 static const config_key playlist_top_keys[] = {
     {"playlist", FIELD(playlist_keys, entries), KEY_SECTION, "the shows to play in turn",
-     "[ferry.yaml, lift.yaml]", true, .list = true, .section = &entry_section},
+     "[ferry.yaml, lift.yaml]", true, .list = true, .limit = {ENTRY_LIMIT, "entries"},
+     .section = &entry_section},
     {"idle", FIELD(playlist_keys, idle_s), KEY_NUMBER, "seconds with no command before the playlist returns",
      "120", .low = 0.1, .high = 1e7},
     {0},
 };
 
 static const config_section playlist_section = {"a playlist", sizeof(playlist_keys), playlist_top_keys,
-                                                &(playlist_keys){.idle_s = 120}, .finish = finish_playlist};
+                                                .defaults = &(playlist_keys){.idle_s = 120}};
 
 static bool check_show(const playlist_entry *entry, const char *folder, error *error) {
     if (!show_folder_holds(folder, entry->show))

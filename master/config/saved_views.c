@@ -17,17 +17,11 @@ static const config_key view_keys[] = {
 
 static const config_section view_section = {"a view", sizeof(saved_view), .keys = view_keys};
 
-static bool finish_views(void *fields, error *error) {
-    const saved_views *file = fields;
-    return file->views.count <= SAVED_VIEW_LIMIT ||
-           fail_at_key(error, file, views, "more views than the limit of %d; remove some", SAVED_VIEW_LIMIT);
-}
-
 static const config_section views_section = {
     "a file of views", sizeof(saved_views),
     CONFIG_KEYS({"views", FIELD(saved_views, views), KEY_SECTION, "the saved views",
-                 "[{name: stern, camera: quay, turn: 30}]", .list = true, .section = &view_section}),
-    .finish = finish_views};
+                 "[{name: stern, camera: quay, turn: 30}]", .list = true,
+                 .limit = {SAVED_VIEW_LIMIT, "views"}, .section = &view_section})};
 
 config *saved_views_read(const char *path, error *error) {
     return g_file_test(path, G_FILE_TEST_EXISTS) ? config_read(path, &views_section, error)
@@ -36,13 +30,12 @@ config *saved_views_read(const char *path, error *error) {
 
 static void append_view(GString *text, const saved_view *view) {
     const glance *glance = &view->glance;
-    g_string_append(text, "  - name: ");
-    sidecar_append_quoted(text, view->name);
-    g_string_append(text, "\n    camera: ");
-    sidecar_append_quoted(text, view->camera);
-    g_string_append_printf(text, "\n    turn: %.4f\n    tilt: %.4f\n    offset: [%.5f, %.5f, %.5f]\n",
-                           glance->turn_deg, glance->tilt_deg, glance->offset.x, glance->offset.y,
-                           glance->offset.z);
+    g_autofree char *name = yaml_text(view->name), *camera = yaml_text(view->camera);
+    g_string_append_printf(
+        text,
+        "  - name: %s\n    camera: %s\n    turn: %.4f\n    tilt: %.4f\n    offset: [%.5f, %.5f, %.5f]\n",
+        name, camera, glance->turn_deg, glance->tilt_deg, glance->offset.x, glance->offset.y,
+        glance->offset.z);
 }
 
 bool saved_views_revise(const char *path, const saved_view *view, error *error) {

@@ -217,12 +217,6 @@ static bool check_bodies(const show *show, error *error) {
 }
 
 static bool check_annotations(const show *show, error *error) {
-    if (show->events.count > SHOW_EVENT_LIMIT)
-        return fail_at_key(error, show, events, "more events than the limit of %d", SHOW_EVENT_LIMIT);
-    if (show->wires.count > SHOW_WIRE_LIMIT)
-        return fail_at_key(error, show, wires, "more wires than the limit of %d", SHOW_WIRE_LIMIT);
-    if (show->readouts.count > SHOW_READOUT_LIMIT)
-        return fail_at_key(error, show, readouts, "more readouts than the limit of %d", SHOW_READOUT_LIMIT);
     if (key_given(show, readouts) && !show->readouts.count)
         return fail_at_key(error, show, readouts,
                            "`hud` is empty; write `hud: {}` for the usual readout, or remove it");
@@ -241,12 +235,6 @@ static bool check_annotations(const show *show, error *error) {
 
 static bool finish_show(void *fields, error *error) {
     const show *show = fields;
-    if (show->bodies.count > SHOW_BODY_LIMIT)
-        return fail_at_key(error, show, bodies, "more bodies than the limit of %d", SHOW_BODY_LIMIT);
-    if (show->exercises.count > EXERCISE_LIMIT)
-        return fail_at_key(error, show, exercises, "more exercises than the limit of %d", EXERCISE_LIMIT);
-    if (show->cameras.count > SHOW_CAMERA_LIMIT)
-        return fail_at_key(error, show, cameras, "more cameras than the limit of %d", SHOW_CAMERA_LIMIT);
     if (fabs(show->origin_deg[0]) > 90)
         return fail_at_key(error, show, origin_deg, "`origin` is [latitude, longitude], in that order");
     for (size_t i = 0; i < show->cameras.count; i++) {
@@ -261,11 +249,11 @@ static bool finish_show(void *fields, error *error) {
 
 static const config_key show_keys[] = {
     {"bodies", FIELD(show, bodies), KEY_SECTION, "the things to draw", "[{name: ship, model: hull.stl}]",
-     .list = true, .section = &body_section},
+     .list = true, .limit = {SHOW_BODY_LIMIT, "bodies"}, .section = &body_section},
     {"exercises", FIELD(show, exercises), KEY_SECTION, "the files of many objects", "[{file: ais.csv}]",
-     .list = true, .section = &exercise_section},
+     .list = true, .limit = {EXERCISE_LIMIT, "exercises"}, .section = &exercise_section},
     {"cameras", FIELD(show, cameras), KEY_SECTION, "the points of view", "[{name: chase, follow: ship}]",
-     .list = true, .section = &camera_section},
+     .list = true, .limit = {SHOW_CAMERA_LIMIT, "cameras"}, .section = &camera_section},
     {"background", FIELD(show, background), KEY_COLOUR, "the colour where there is no sky or sea"},
     {"sky", FIELD(show, sky), KEY_SECTION, "the sky, with sun and haze", "{}", .section = &sky_section},
     {"sea", FIELD(show, sea), KEY_SECTION, "the sea", "{level: 0}", .section = &sea_section},
@@ -277,13 +265,15 @@ static const config_key show_keys[] = {
     {"seabed", FIELD(show, seabed), KEY_SECTION, "the bottom of the sea", "{level: -80}",
      .section = &seabed_section},
     {"wires", FIELD(show, wires), KEY_SECTION, "the wires and moorings",
-     "[{from: {body: ship, at: [0, 0, 9]}, to: {at: [0, 0, 60]}}]", .list = true, .section = &wire_section},
+     "[{from: {body: ship, at: [0, 0, 9]}, to: {at: [0, 0, 60]}}]", .list = true,
+     .limit = {SHOW_WIRE_LIMIT, "wires"}, .section = &wire_section},
     {"legend", FIELD(show, legend), KEY_SECTION, "the scale of the wires' tension",
      "{range: [0, 3000], unit: kN}", .section = &legend_section},
     {"hud", FIELD(show, readouts), KEY_SECTION, "the readouts", "{readings: [time, heel]}", .list = true,
-     .section = &readout_section},
+     .limit = {SHOW_READOUT_LIMIT, "readouts"}, .section = &readout_section},
     {"events", FIELD(show, events), KEY_SECTION, "the moments that have names",
-     "[{name: list, when: heel, passes: 30}]", .list = true, .section = &event_section},
+     "[{name: list, when: heel, passes: 30}]", .list = true, .limit = {SHOW_EVENT_LIMIT, "events"},
+     .section = &event_section},
     {"captions", FIELD(show, captions), KEY_SECTION, "where the events' captions go", "{elevation: 10}",
      .section = &captions_section},
     {"planetarium", FIELD(show, planetarium), KEY_SECTION, "a bibliography to show as a night sky",

@@ -9,20 +9,6 @@ char *sidecar_path(const char *path, const char *kind) {
     return g_strdup_printf("%.*s.%s.yaml", (int)(end - path), path, kind);
 }
 
-void sidecar_append_quoted(GString *yaml, const char *text) {
-    g_string_append_c(yaml, '"');
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        const gunichar character = g_utf8_get_char(at);
-        if (character == '"' || character == '\\')
-            g_string_append_printf(yaml, "\\%c", *at);
-        else if (character == ' ' || (g_unichar_isgraph(character) && !g_unichar_isspace(character)))
-            g_string_append_unichar(yaml, character);
-        else
-            g_string_append_printf(yaml, "\\U%08X", character);
-    }
-    g_string_append_c(yaml, '"');
-}
-
 static bool replace_file(const char *path, const char *text, size_t size, error *error) {
     g_autoptr(GError) cause = NULL;
     return g_file_set_contents_full(path, text, (gssize)size,

@@ -8,8 +8,5 @@
 /* For "ferry.yaml" and "views", "ferry.views.yaml". The caller frees. */
 char *sidecar_path(const char *path, const char *kind);
 
-/* Appends any valid UTF-8 as a YAML string that reads back the same. */
-void sidecar_append_quoted(GString *yaml, const char *text);
-
 /* Replaces the file in one step, and keeps what it held as PATH.previous. It waits for the disk. */
 bool sidecar_save(const char *path, const char *text, error *error);

@@ -86,10 +86,15 @@ phrase exact_number(double number) {
 
 char *yaml_text(const char *text) {
     GString *yaml = g_string_new("\"");
-    for (const char *at = text; *at; at++)
-        if (g_ascii_iscntrl(*at))
-            g_string_append_printf(yaml, "\\x%02x", *at);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        if (character == '"' || character == '\\')
+            g_string_append_printf(yaml, "\\%c", *at);
+        else if (character == ' ' || (g_unichar_isgraph(character) && !g_unichar_isspace(character)))
+            g_string_append_unichar(yaml, character);
         else
-            g_string_append_printf(yaml, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
+            g_string_append_printf(yaml, "\\U%08X", character);
+    }
     return g_string_free(g_string_append_c(yaml, '"'), false);
 }

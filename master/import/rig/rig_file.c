@@ -37,8 +37,6 @@ static bool finish_rig(void *fields, error *error) {
     if (strlen(keys->name) >= RIG_TITLE_LIMIT)
         return fail_at_key(error, keys, name, "`name` is longer than %d bytes; shorten it",
                            RIG_TITLE_LIMIT - 1);
-    if (keys->channels.count > RIG_CHANNEL_LIMIT)
-        return fail_at_key(error, keys, channels, "more channels than the limit of %d", RIG_CHANNEL_LIMIT);
     for (size_t i = 0; i < keys->channels.count; i++) {
         const channel_keys *channel = &keys->channels.items[i];
         for (const channel_keys *other = keys->channels.items; other < channel; other++)
@@ -58,7 +56,8 @@ const config_section rig_section = {
     .finish = finish_rig,
     CONFIG_KEYS(
         {"channels", FIELD(rig_keys, channels), KEY_SECTION, "a list with one item for each projector",
-         .required = true, .list = true, .section = &channel_section},
+         .required = true, .list = true, .limit = {RIG_CHANNEL_LIMIT, "channels"},
+         .section = &channel_section},
         {"screen", FIELD(rig_keys, screen), KEY_SECTION, "the screen", .section = &screen_section},
         {"eye", FIELD(rig_keys, eye), KEY_NUMBER, "the viewer's eye in room metres", "[0, 0, 1.7]", true,
          .count = 3, ROOM_RANGE},

@@ -1,4 +1,5 @@
 #include "common/memory.h"
+#include "master/config/words.h"
 #include "tests/support/shows.h"
 
 #define BODY(keys) "bodies:\n- {name: a, model: hull.obj, up: z, " keys "}\n"
@@ -54,6 +55,21 @@ Test(show_file, own_keys_win_over_merged_ones) {
                            ->show;
     cr_assert_str_eq(show->bodies.items[1].name, "b");
     assert_point(show->bodies.items[1].position, 1, 2, 3, 0);
+}
+
+Test(show_file, quoted_text_reads_back_the_same) {
+    const char *name = "a \"b\" \\ #c: \t\n æ 船 \xc2\x85 \xc2\x92 \u2028 \ufeff";
+    g_autofree char *quoted = yaml_text(name), *text = g_strdup_printf("cameras: {name: %s}", quoted);
+    cr_assert_str_eq(show_loaded(text)->show->cameras.items->name, name);
+}
+
+Test(show_file, a_list_may_reach_its_limit_and_no_further) {
+    g_autoptr(GString) text = g_string_new("sky: {}\nhud:\n");
+    for (int i = 0; i < 32; i++)
+        g_string_append(text, "- {}\n");
+    cr_assert_eq(show_loaded(text->str)->show->readouts.count, 32);
+    assert_contains(show_refusal(g_string_append(text, "- {}\n")->str),
+                    "show.yaml:2: more readouts than the limit of 32");
 }
 
 Test(show_file, input_past_a_limit_is_refused) {
