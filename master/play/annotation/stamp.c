@@ -1,5 +1,6 @@
 /* Burns a line into an export, since a video travels without the people who could explain it. */
 #include "master/config/exercise.h"
+#include "master/config/planetarium.h"
 #include "master/play/annotation/studio.h"
 
 #define NAMED_LIMIT 3 /* files */
@@ -27,6 +28,8 @@ static void list_sources(const show *show, GString *line) {
     }
     for (size_t i = 0; i < show->exercises.count; i++)
         add_name(names, show->exercises.items[i].file);
+    for (size_t i = 0; show->planetarium && i < show->planetarium->files.count; i++)
+        add_name(names, show->planetarium->files.items[i]);
     if (!names->len)
         add_name(names, show->place.file);
     for (guint i = 0; i < MIN(names->len, NAMED_LIMIT); i++)

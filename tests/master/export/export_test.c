@@ -147,6 +147,18 @@ Test(export, the_stamp_gives_source_speed_and_whether_waves_are_drawn) {
     }
 }
 
+Test(export, a_planetariums_stamp_names_its_bibliography) {
+    scratch_write("papers.csv", "Title,Keywords\nA,keel;mast\nB,keel;mast\nC,keel;sail\nD,mast;sail\n");
+    const rig room = rig_reference();
+    error error;
+    production *production =
+        production_load_for(scratch_write("show.yaml", "planetarium: {files: [papers.csv]}\n"), &room,
+                            &(presentation){.stamp = &(stamp){0}}, &error);
+    cr_assert(production, "%s", error.message);
+    assert_says(viewing_at(production, 0), "Source: papers.csv");
+    production_free(production);
+}
+
 Test(export, readouts_captions_and_the_stamp_are_inside_a_narrow_flat_view) {
     const char *const extras[] = {"", "hud: [{readings: [time], azimuth: -70, elevation: 0}]",
                                   "events: [{name: go, time: 100, caption: Away}]", ""};
