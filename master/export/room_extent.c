@@ -2,27 +2,16 @@
 
 #include <glib.h>
 
+#include "master/room/extent.h"
 #include "master/room/footprint.h"
 #include "master/room/shape.h"
 
-#define STEPS 128        /* across and down each channel */
-#define CLOSED_GAP_DEG 6 /* a narrower gap lies between samples, and is no gap in the room */
+#define CLOSED_GAP_DEG 6
 
-static int by_value(const void *a, const void *b) {
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-/* The shortest arc that holds azimuths from -180 to 180: all but the widest gap between them. */
-static void find_arc(GArray *azimuths, double arc_deg[2]) {
-    g_array_sort(azimuths, by_value);
-    const double *sorted = (const double *)azimuths->data;
-    arc_deg[0] = sorted[0], arc_deg[1] = sorted[azimuths->len - 1];
-    for (guint i = 1; i < azimuths->len; i++)
-        if (sorted[i - 1] + 360 - sorted[i] < arc_deg[1] - arc_deg[0])
-            arc_deg[0] = sorted[i], arc_deg[1] = sorted[i - 1] + 360;
-    if (arc_deg[1] - arc_deg[0] > 360 - CLOSED_GAP_DEG)
-        arc_deg[0] = -180, arc_deg[1] = 180;
+/* A ring with only a narrow gap, such as a door, still has its front in the middle. */
+static void close_ring(double azimuth_deg[2]) {
+    if (azimuth_deg[1] - azimuth_deg[0] > 360 - CLOSED_GAP_DEG)
+        azimuth_deg[0] = -180, azimuth_deg[1] = 180;
 }
 
 static int pixels_over(const double range[2], double pixels_per_unit) {
@@ -31,14 +20,13 @@ static int pixels_over(const double range[2], double pixels_per_unit) {
 
 static rig_channel whole_band(const rig *room) {
     rig_channel band = {.shape = CHANNEL_BAND, .trim = {1, 1}};
-    g_autoptr(GArray) azimuths = g_array_new(false, false, sizeof(double));
+    g_autoptr(GArray) arcs = g_array_new(false, false, sizeof(extent_arc));
     double per_deg = 0, per_height = 0;
     for (const rig_channel *channel = room->channels; channel < room->channels + room->channel_count;
          channel++) {
         const double span_deg = channel->azimuth_deg[1] - channel->azimuth_deg[0];
-        for (int i = 0; i <= STEPS; i++)
-            g_array_append_val(azimuths,
-                               (double){remainder(channel->azimuth_deg[0] + span_deg * i / STEPS, 360)});
+        const double from_deg = remainder(channel->azimuth_deg[0], 360);
+        g_array_append_val(arcs, ((extent_arc){from_deg, from_deg + span_deg}));
         int size[2];
         shape_upright_size(channel, size);
         per_deg = fmax(per_deg, size[0] / span_deg);
@@ -46,7 +34,8 @@ static rig_channel whole_band(const rig *room) {
         band.trim[0] = fmin(band.trim[0], channel->trim[0]),
         band.trim[1] = fmin(band.trim[1], channel->trim[1]);
     }
-    find_arc(azimuths, band.azimuth_deg);
+    extent_span(arcs, band.azimuth_deg);
+    close_ring(band.azimuth_deg);
     band.width = pixels_over(band.azimuth_deg, per_deg);
     band.height = pixels_over((double[]){band.trim[0], 1 - band.trim[1]}, per_height);
     return band;
@@ -73,31 +62,17 @@ static double pixels_per_deg(const rig *room, const rig_channel *channel) {
 }
 
 static rig_channel lit_angles(const rig *room) {
-    rig_channel angles = {.shape = CHANNEL_ANGLES, .elevation_deg = {90, -90}, .distance_m = 1};
-    g_autoptr(GArray) azimuths = g_array_new(false, false, sizeof(double));
-    double *edges = angles.elevation_deg, per_deg = 0;
-    for (const rig_channel *channel = room->channels; channel < room->channels + room->channel_count;
-         channel++) {
-        per_deg = fmax(per_deg, pixels_per_deg(room, channel));
-        for (int i = 0; i < (STEPS + 1) * (STEPS + 1); i++) {
-            const int column = i % (STEPS + 1), row = i / (STEPS + 1);
-            dvec3 ray;
-            if (!ray_at(room, channel, (double)column / STEPS, (double)row / STEPS, &ray))
-                continue;
-            g_array_append_val(azimuths, (double){azimuth_deg_of(ray)});
-            const double elevation_deg = elevation_deg_of(ray);
-            edges[0] = fmin(edges[0], elevation_deg), edges[1] = fmax(edges[1], elevation_deg);
-        }
-    }
-    if (!azimuths->len)
-        g_array_append_val(azimuths, (double){0});
-    find_arc(azimuths, angles.azimuth_deg);
-    for (int end = 0; end < 2; end++)
-        if (fabs(edges[end]) > 90 - CLOSED_GAP_DEG)
-            edges[end] = copysign(90, edges[end]);
-    angles.width = pixels_over(angles.azimuth_deg, per_deg);
-    angles.height = pixels_over(edges, per_deg);
-    return angles;
+    double per_deg = 0;
+    for (size_t i = 0; i < room->channel_count; i++)
+        per_deg = fmax(per_deg, pixels_per_deg(room, &room->channels[i]));
+    extent lit = extent_of(room, 0, room->channel_count);
+    close_ring(lit.azimuth_deg);
+    return (rig_channel){.shape = CHANNEL_ANGLES,
+                         .width = pixels_over(lit.azimuth_deg, per_deg),
+                         .height = pixels_over(lit.elevation_deg, per_deg),
+                         .azimuth_deg = {lit.azimuth_deg[0], lit.azimuth_deg[1]},
+                         .elevation_deg = {lit.elevation_deg[0], lit.elevation_deg[1]},
+                         .distance_m = 1};
 }
 
 static rig_channel lone_wall(const rig_channel *wall) {

@@ -5,10 +5,6 @@
 
 #define NO_GAP_DEG 1e-3
 
-typedef struct arc {
-    double from_deg, to_deg;
-} arc;
-
 void extent_angles(dvec3 direction, double angles_deg[2]) {
     angles_deg[0] = azimuth_deg_of(direction), angles_deg[1] = elevation_deg_of(direction);
 }
@@ -37,7 +33,7 @@ static void add_channel(const rig *rig, const footprint *footprint, extent *exte
             extent->elevation_deg[1] = fmax(extent->elevation_deg[1], fmax(angles[k][1], turning_deg));
         }
         const double from_deg = remainder(angles[0][0] + least, 360);
-        g_array_append_val(arcs, ((arc){from_deg, from_deg + most - least}));
+        g_array_append_val(arcs, ((extent_arc){from_deg, from_deg + most - least}));
     }
     for (int pole = 0; pole < 2; pole++)
         if (footprint_find(footprint, rig->eye, (dvec3){0, 0, 2 * pole - 1}, &(footprint_spot){0}))
@@ -45,27 +41,31 @@ static void add_channel(const rig *rig, const footprint *footprint, extent *exte
 }
 
 static int by_start(const void *a, const void *b) {
-    const arc *first = a, *second = b;
+    const extent_arc *first = a, *second = b;
     return ORDER_OF(first->from_deg, second->from_deg);
 }
 
-/* The azimuths are all but the widest gap. */
-extent extent_of(const rig *rig, size_t first, size_t count) {
-    extent extent = {{-180, 180}, {90, -90}};
-    g_autoptr(GArray) arcs = g_array_new(false, false, sizeof(arc));
-    for (size_t i = first; i < first + count; i++)
-        add_channel(rig, rig->channels[i].footprint, &extent, arcs);
+void extent_span(GArray *arcs, double azimuth_deg[2]) {
+    azimuth_deg[0] = -180, azimuth_deg[1] = 180;
     g_array_sort(arcs, by_start);
     double reached_deg = -INFINITY, widest_deg = NO_GAP_DEG;
     for (guint i = 0; i < arcs->len; i++)
-        reached_deg = fmax(reached_deg, g_array_index(arcs, arc, i).to_deg - 360);
+        reached_deg = fmax(reached_deg, g_array_index(arcs, extent_arc, i).to_deg - 360);
     for (guint i = 0; i < arcs->len; i++) {
-        const arc *next = &g_array_index(arcs, arc, i);
+        const extent_arc *next = &g_array_index(arcs, extent_arc, i);
         if (next->from_deg - reached_deg > widest_deg) {
             widest_deg = next->from_deg - reached_deg;
-            extent.azimuth_deg[0] = next->from_deg, extent.azimuth_deg[1] = reached_deg + 360;
+            azimuth_deg[0] = next->from_deg, azimuth_deg[1] = reached_deg + 360;
         }
         reached_deg = fmax(reached_deg, next->to_deg);
     }
+}
+
+extent extent_of(const rig *rig, size_t first, size_t count) {
+    extent extent = {.elevation_deg = {90, -90}};
+    g_autoptr(GArray) arcs = g_array_new(false, false, sizeof(extent_arc));
+    for (size_t i = first; i < first + count; i++)
+        add_channel(rig, rig->channels[i].footprint, &extent, arcs);
+    extent_span(arcs, extent.azimuth_deg);
     return extent;
 }
