@@ -35,6 +35,7 @@ static display *open_window(void *user, error *error) {
                                                                 : WINDOW_FULL_SCREEN,
                           .area = {area[0], area[1], area[2], area[3]},
                           .monitor = orders->numbers[ORDER_MONITOR],
+                          .is_read_back = orders->texts[ORDER_HEADLESS] && orders->texts[ORDER_PIXELS],
                           .without_vsync = orders->texts[ORDER_NO_VSYNC]},
         error);
 }

@@ -21,6 +21,7 @@ typedef struct window {
     SDL_GLContext context;
     display_layout layout;
     display_timing timing;
+    GLuint framebuffer, texture; /* that stand in for it, if it is read back */
 } window;
 
 /* Whether the window's place is known from the start, whatever its channel turns out to be. */
@@ -108,21 +109,38 @@ static bool replace_handle(window *window, const display_layout *layout, error *
     return true;
 }
 
+/* A window's own pixels are seldom RGBA, and would each be converted as they were read. */
+static bool replace_stand_in(window *window, const display_layout *layout, error *error) {
+    glDeleteTextures(1, &window->texture);
+    glGenTextures(1, &window->texture);
+    glBindTexture(GL_TEXTURE_2D, window->texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, layout->width, layout->height);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    if (!window->framebuffer)
+        glGenFramebuffers(1, &window->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, window->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, window->texture, 0);
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
+           fail(error, "the GPU cannot draw a picture of %dx%d; lower the channel's resolution",
+                layout->width, layout->height);
+}
+
 static bool begin(display *display, const display_layout *layout, canvas *canvas, error *error) {
     window *window = (struct window *)display;
     if (!is_fixed(window) && memcmp(layout, &window->layout, sizeof *layout) != 0 &&
-        !replace_handle(window, layout, error))
+        !(window->options.is_read_back ? replace_stand_in : replace_handle)(window, layout, error))
         return false;
     window->layout = *layout;
-    *canvas = (struct canvas){.brightness = 1};
-    SDL_GL_GetDrawableSize(window->handle, &canvas->width, &canvas->height);
+    *canvas = (struct canvas){window->framebuffer, layout->width, layout->height, .brightness = 1};
+    if (!window->framebuffer)
+        SDL_GL_GetDrawableSize(window->handle, &canvas->width, &canvas->height);
     return true;
 }
 
 static void finish(display *display, uint8_t *pixels, int row_length) {
     const window *window = (struct window *)display;
     if (pixels) {
-        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glBindFramebuffer(GL_FRAMEBUFFER, window->framebuffer);
         glPixelStorei(GL_PACK_ROW_LENGTH, row_length);
         glReadPixels(0, 0, window->layout.width, window->layout.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
         return;

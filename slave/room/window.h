@@ -17,7 +17,8 @@ typedef struct window_options {
     int monitor;
     int area[4]; /* left, top, width and height, in pixels from the monitor's top left corner */
     bool without_vsync;
-    const kms *kms; /* NULL, or the claimed device to fill a monitor of */
+    bool is_read_back; /* headless, and its pictures go only to finish() */
+    const kms *kms;    /* NULL, or the claimed device to fill a monitor of */
 } window_options;
 
 display *window_open(const window_options *options, error *error);
