@@ -1,21 +1,18 @@
-/* Times the demo's export at 4096×2048 against the usual way, and compares the memory of a short and a long
- * one. An argument sets the number of frames. */
+/* Times the demo's export at 4096×2048 against the usual way, and then the command itself in other shapes and
+ * sizes. An argument, `ways` or `command`, runs only that half. */
 #include <stb_image.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
 #include "common/clock.h"
 #include "common/memory.h"
 #include "master/config/words.h"
+#include "tests/bench/export/command.h"
 #include "tests/bench/export/trial.h"
-#include "tests/support/built.h"
 #include "tests/support/scratch.h"
 
-#define DEMO "configs/ferry/ferry.yaml"
-#define FROM_S 46
 #define SHORT_FRAMES 3
-#define USUAL_FRAMES 24
+#define USUAL_FRAMES 20
 #define TO_SPHERE "v360=c3x2:e:w=" G_STRINGIFY(WIDTH) ":h=" G_STRINGIFY(HEIGHT)
 #define TO_YUV "scale=out_color_matrix=bt709,format=yuv420p"
 
@@ -67,48 +64,22 @@ static bool time_way(trial trial, const char *filters, double *wall_s, double *p
 }
 
 static bool time_ways(trial trial, error *error) {
-    printf("%s\n", trial.encodes ? "with H.264" : "without the encoder");
-    double wall_s[COUNT_OF(ways)], processor_s;
+    printf("%-28s %8s %6s %13s %6s\n", trial.encodes ? "with H.264" : "without the encoder", "frames/s",
+           "time", "processor, ms", "");
+    double wall_s[COUNT_OF(ways)], processor_s[COUNT_OF(ways)];
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        if (!time_way(trial, ways[i].filters, &wall_s[i], &processor_s, error))
+        if (!time_way(trial, ways[i].filters, &wall_s[i], &processor_s[i], error))
             return false;
-        printf("  %-26s %5.2f frames a second, %4.2f× the time, %4.0f ms of processor a frame\n",
-               ways[i].name, 1 / wall_s[i], wall_s[i] / wall_s[0], 1000 * processor_s);
+        printf("  %-26s %8.2f %5.2f× %13.0f %5.2f×\n", ways[i].name, 1 / wall_s[i], wall_s[i] / wall_s[0],
+               1000 * processor_s[i], processor_s[i] / processor_s[0]);
     }
     return true;
-}
-
-/* Gives the most memory that the master, or any one slave, held. */
-static bool run_export(const char *size, const char *from, const char *to, const char *out, long *kilobytes,
-                       error *error) {
-    const char *arguments[] = {built("bin/cyclorama"),
-                               "export",
-                               DEMO,
-                               "--size",
-                               size,
-                               "--from",
-                               from,
-                               "--to",
-                               to,
-                               "--out",
-                               out,
-                               "--force",
-                               NULL};
-    GPid export;
-    int status = 1;
-    struct rusage usage = {0};
-    if (g_spawn_async(NULL, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL,
-                      NULL, NULL, &export, NULL))
-        wait4(export, &status, 0, &usage);
-    *kilobytes = usage.ru_maxrss;
-    return status == 0 || fail(error, "cannot export %s", out);
 }
 
 static bool compare_pictures(trial trial, error *error) {
     const char *paths[] = {scratch_path("product.png"), scratch_path("usual.png")};
     trial.frames = 1;
-    if (!run_export(phrase_of("%dx%d", WIDTH, HEIGHT).text, G_STRINGIFY(FROM_S), "99", paths[0], &(long){0},
-                    error) ||
+    if (!command_export(DEMO, "", 0, paths[0], &(command_cost){0}, error) ||
         !usual_run(&trial, TO_SPHERE, paths[1], error))
         return false;
     g_autofree uint8_t *product = stbi_load(paths[0], &(int){0}, &(int){0}, NULL, 3),
@@ -123,28 +94,23 @@ static bool compare_pictures(trial trial, error *error) {
     return true;
 }
 
-static bool compare_memory(error *error) {
-    long kilobytes[2];
-    if (!run_export("512x256", "0", "2", scratch_path("short.mp4"), &kilobytes[0], error) ||
-        !run_export("512x256", "0", "16", scratch_path("long.mp4"), &kilobytes[1], error))
-        return false;
-    printf("most memory at 512x256: %ld MB for 60 frames, %ld MB for 480\n", kilobytes[0] / 1000,
-           kilobytes[1] / 1000);
-    return true;
+static bool compare_ways(error *error) {
+    g_auto(rig) room = rig_reference();
+    trial trial = {production_load(DEMO, &room, error), &room, USUAL_FRAMES, .encodes = false};
+    bool is_done = trial.production && compare_pictures(trial, error) && time_ways(trial, error);
+    trial.encodes = true;
+    is_done = is_done && time_ways(trial, error);
+    production_free(trial.production);
+    return is_done;
 }
 
-/* Memory comes first, as a child's peak starts from the size of its parent. */
+/* The command comes first, as a child's peak of memory starts from the size of its parent. */
 int main(int count, char **arguments) {
     error error;
     scratch_path(".");
-    g_auto(rig) room = rig_reference();
-    trial trial = {.room = &room,
-                   .frames = count > 1 ? MAX(strtoul(arguments[1], NULL, 10), 2) : USUAL_FRAMES};
-    bool is_done = compare_memory(&error) && (trial.production = production_load(DEMO, &room, &error)) &&
-                   compare_pictures(trial, &error) && time_ways(trial, &error);
-    trial.encodes = true;
-    is_done = is_done && time_ways(trial, &error);
-    production_free(trial.production);
+    const char *half = count > 1 ? arguments[1] : "";
+    const bool is_done = (g_str_equal(half, "ways") || command_survey(&error)) &&
+                         (g_str_equal(half, "command") || compare_ways(&error));
     if (!is_done)
         fprintf(stderr, "%s\n", error.message);
     return !is_done;

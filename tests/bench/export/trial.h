@@ -5,6 +5,8 @@
 #include "master/output/reel.h"
 #include "master/play/production.h"
 
+#define DEMO "configs/ferry/ferry.yaml"
+#define FROM_S 46
 #define WIDTH 4096
 #define HEIGHT 2048
 #define RATE 30
