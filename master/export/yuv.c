@@ -61,7 +61,7 @@ yuv_converter *yuv_open(int width, int height, const rig_channel *piece) {
     converter->piece_width = is_pinched ? piece->width : width;
     converter->row_widths = allocate((size_t)height, sizeof(int));
     for (int row = 0; row < height; row++)
-        converter->row_widths[row] = is_pinched ? globe_row_width(piece, row) : RUN;
+        converter->row_widths[row] = is_pinched ? globe_row_width(piece, row % piece->height) : RUN;
     for (int row_width = 1; row_width < RUN; row_width++)
         weigh(converter->stretches[row_width], row_width);
     for (int line = 0; line < LINES; line++) {

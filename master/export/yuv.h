@@ -7,8 +7,8 @@
 
 typedef struct yuv_converter yuv_converter;
 
-/* Both sides are even. `piece` is NULL, or any one of the equal pieces that lie side by side in the frame. If
- * that is pinched, its width is a multiple of GLOBE_FULL_ROW, and the frame's ends meet. */
+/* Both sides are even. `piece` is NULL, or any one of the equal pieces that fill the frame, each from pole to
+ * pole. If that is pinched, its width is a multiple of GLOBE_FULL_ROW, and the frame's ends meet. */
 yuv_converter *yuv_open(int width, int height, const rig_channel *piece);
 void yuv_free(yuv_converter *converter);
 

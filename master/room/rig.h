@@ -71,7 +71,8 @@ typedef struct rig_channel {
     int quarter_turns; /* 0 to 3: the upright picture is turned clockwise to be sent, */
     bool is_mirrored;  /* and then its left and right are swapped */
     channel_stereo stereo;
-    bool is_globe;   /* CHANNEL_ANGLES at infinity, with no stereo, turn, nudge, warp or light: see globe.h */
+    bool is_globe; /* CHANNEL_ANGLES at infinity, for one eye, with no turn, nudge, warp or light: see globe.h
+                    */
     bool is_pinched; /* a globe whose rows get narrower towards the poles */
     channel_outlet outlet;
     channel_light light;

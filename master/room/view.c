@@ -14,8 +14,10 @@
 #define NEAR_THING_M 2.0      /* what that holds for, where there is no screen */
 #define FEWEST_STRIPS 72
 #define MOST_STRIPS 720
+#define STRIP_BORDER 1      /* texel, since a strip may end just past a pixel's middle */
 #define PINCHED_ASPECT 0.85 /* of a texel: pinched pixels would step over thinner ones */
 #define POLAR_ASPECT 0.1
+#define GLOBE_SECTORS 16
 
 /* One of a channel's pictures. Its place is in fractions of the output, from the top left. */
 typedef struct eye_picture {
@@ -73,7 +75,7 @@ static double finest_pixel_rad(const rig *rig) {
 
 /* From one strip to the next, an eye moves along its line of sight, which shows only above and below it.
  * Every channel has the same strips, so there is no step at a seam. */
-static int strip_count(const rig *rig) {
+static double strips_needed(const rig *rig) {
     double rad_per_m = 0;
     for (const rig_channel *channel = rig->channels; channel < rig->channels + rig->channel_count;
          channel++) {
@@ -84,9 +86,11 @@ static int strip_count(const rig *rig) {
                 fmax(rad_per_m, fabs(ray.z) / distance / (rig->is_at_infinity ? NEAR_THING_M : distance));
         }
     }
-    const double count =
-        M_PI * rig->eye_separation_m * rad_per_m / (STRIP_STEP_PIXELS * finest_pixel_rad(rig));
-    return 12 * (int)ceil(fmin(fmax(count, FEWEST_STRIPS), MOST_STRIPS) / 12);
+    return M_PI * rig->eye_separation_m * rad_per_m / (STRIP_STEP_PIXELS * finest_pixel_rad(rig));
+}
+
+static int strip_count(double needed) {
+    return 12 * (int)ceil(fmin(fmax(needed, FEWEST_STRIPS), MOST_STRIPS) / 12);
 }
 
 static view_vertex vertex_at(const compiler *compiler, const eye_picture *picture,
@@ -131,9 +135,17 @@ static void add_mesh(compiler *compiler, patch patch, const eye_picture *picture
                               sizeof *loose, indices);
 }
 
+/* Software draws a few long rows much faster than many short ones. */
+static void lay_on_side(tiler_tile *cut) {
+    *cut = (tiler_tile){
+        cut->patch, cut->up, dvec3_scale(cut->right, -1), cut->forward, {cut->texels[1], cut->texels[0]}};
+}
+
 static void add_tiles(compiler *compiler, patch whole, const tiler_options *options, View__Use use) {
     g_autoptr(GArray) cuts = g_array_new(false, false, sizeof(tiler_tile));
     tiler_cut(whole, options, cuts);
+    for (size_t i = 0; i < cuts->len && compiler->channel->is_globe && compiler->channel->stereo; i++)
+        lay_on_side(&g_array_index(cuts, tiler_tile, i));
     for (size_t i = 0; i < layouts[compiler->channel->stereo].count * cuts->len; i++) {
         const eye_picture *picture = &layouts[compiler->channel->stereo].pictures[i / cuts->len];
         const tiler_tile *cut = &g_array_index(cuts, tiler_tile, i % cuts->len);
@@ -149,6 +161,7 @@ static void add_tiles(compiler *compiler, patch whole, const tiler_options *opti
         tile->n_axes = 9, tile->axes = (float *)message->axes;
         tile->n_eye_offset = 3, tile->eye_offset = message->eye_offset;
         tile->width = (uint32_t)cut->texels[0], tile->height = (uint32_t)cut->texels[1];
+        tile->has_border = true, tile->border = (uint32_t)options->border;
         tile->eye_side = picture->side, tile->colours = picture->colours, tile->use = use;
         add_mesh(compiler, cut->patch, picture, tile);
         g_ptr_array_add(compiler->tiles, message);
@@ -157,29 +170,42 @@ static void add_tiles(compiler *compiler, patch whole, const tiler_options *opti
 
 /* With no tracking, each strip is drawn for a head that has turned to face it. */
 static void add_strips(compiler *compiler, patch whole, View__Use use) {
-    const int count = strip_count(compiler->rig);
+    const int count = strip_count(strips_needed(compiler->rig));
     g_autofree patch *strips = patch_strips(whole, count);
     for (int i = 0; i < count; i++) {
         const tiler_options options = {.eye_moves = compiler->rig->is_tracked,
-                                       .strip_right = direction_at(360 * (i + 0.5) / count + 90, 0)};
+                                       .strip_right = direction_at(360 * (i + 0.5) / count + 90, 0),
+                                       .border = STRIP_BORDER};
         add_tiles(compiler, strips[i], &options, use);
         g_free(strips[i].facets);
     }
 }
 
-/* In a narrow sector round a pole, texels can be thin the way that pixels are, which keeps longitudes true.
- */
-static void add_globe(compiler *compiler, patch whole) {
-    const tiler_options usual = {.least_aspect = compiler->channel->is_pinched ? PINCHED_ASPECT : 0,
-                                 .border = VIEW_GLOBE_BORDER},
-                        polar = {.least_aspect = POLAR_ASPECT, .border = VIEW_GLOBE_BORDER};
-    g_autofree facet *facets = g_new(facet, whole.count);
-    for (int sector = 0; sector < GLOBE_SECTORS; sector++) {
-        patch part = {facets, 0};
-        for (size_t i = 0; i < whole.count; i++)
-            if (globe_sector_of(compiler->channel, &whole.facets[i]) == sector)
-                facets[part.count++] = whole.facets[i];
-        add_tiles(compiler, part, sector ? &polar : &usual, VIEW__USE__ALWAYS);
+/* Narrow sectors waste few texels, and round a pole theirs can be thin the way that pixels are, which keeps
+ * longitudes true. In stereo each sector is a strip, and fewer are needed near the equator. */
+static void add_globe(compiler *compiler) {
+    const rig_channel *channel = compiler->channel;
+    const double *edges = channel->azimuth_deg, needed = strips_needed(compiler->rig);
+    const bool is_stereo = channel->stereo != STEREO_NONE;
+    globe_band band;
+    for (int top = 0; top < channel->height; top = band.bottom) {
+        band = globe_band_from(channel, top);
+        tiler_options options = {.least_aspect = band.is_polar         ? POLAR_ASPECT
+                                                 : channel->is_pinched ? PINCHED_ASPECT
+                                                                       : 0,
+                                 .border = is_stereo ? STRIP_BORDER : VIEW_GLOBE_BORDER};
+        const int width = globe_sector_width(
+            channel, is_stereo ? strip_count(needed * sin(radians(band.farthest_deg))) : GLOBE_SECTORS);
+        for (int left = 0; left < channel->width; left += width) {
+            const int right = MIN(left + width, channel->width);
+            if (is_stereo)
+                options.strip_right = direction_at(
+                    edges[0] + (edges[1] - edges[0]) * (left + right) / 2 / channel->width + 90, 0);
+            const patch sector =
+                globe_patch(compiler->rig, channel, (int[]){left, top}, (int[]){right, band.bottom});
+            add_tiles(compiler, sector, &options, VIEW__USE__ALWAYS);
+            g_free(sector.facets);
+        }
     }
 }
 
@@ -198,11 +224,11 @@ static bundle compile(const rig *rig, const overlaps *overlaps, const rig_channe
     for (size_t i = 0; i < whole.count; i++)
         lit_pixels += facet_area(&whole.facets[i]);
     const bool is_stereo = channel->stereo != STEREO_NONE;
-    if (is_stereo)
-        add_strips(&compiler, whole, rig->is_tracked ? VIEW__USE__UNTRACKED : VIEW__USE__ALWAYS);
     if (channel->is_globe)
-        add_globe(&compiler, whole);
-    else if (!is_stereo || rig->is_tracked)
+        add_globe(&compiler);
+    else if (is_stereo)
+        add_strips(&compiler, whole, rig->is_tracked ? VIEW__USE__UNTRACKED : VIEW__USE__ALWAYS);
+    if (is_stereo ? rig->is_tracked : !channel->is_globe)
         add_tiles(&compiler, whole, &(tiler_options){.eye_moves = rig->is_tracked},
                   is_stereo ? VIEW__USE__TRACKED : VIEW__USE__ALWAYS);
     g_free(whole.facets);

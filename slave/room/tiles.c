@@ -31,6 +31,7 @@ static bool read_tile(tile *tile, const View__Tile *message, stock *stock) {
     stock->vertices += tile->vertex_count, stock->vertex_count -= tile->vertex_count;
     stock->indices += 3 * tile->triangle_count, stock->triangle_count -= tile->triangle_count;
     tile->eye_side = message->eye_side, tile->colours = message->colours, tile->use = message->use;
+    tile->border = message->border;
     memcpy(tile->axes, message->axes, sizeof tile->axes);
     memcpy(tile->eye_offset, message->eye_offset, sizeof tile->eye_offset);
     tile->width = tile->full_size[0] = (int)message->width;
@@ -118,19 +119,15 @@ lens tiles_fit(const tiles *tiles, const tile *tile, const frame *frame, vec3 *r
             lens.high[axis] = glm_max(lens.high[axis], tangents[axis]);
         }
     }
-    /* A stereo strip, or any tile of a scaled picture, may end just past a pixel's middle, which must not be
-     * mixed with the texel beyond. */
-    const bool ends_anywhere = tiles->scale < 1 || dvec3_length(dvec3_from_floats(tile->eye_offset)) > 0;
-    const int texels[] = {tile->width, tile->height};
-    for (int axis = 0; axis < 2 && ends_anywhere; axis++)
-        lens.high[axis] += (lens.high[axis] - lens.low[axis]) * 0.5f / ((float)texels[axis] - 0.5f);
-    for (int axis = 0; axis < 2 && tiles->is_globe; axis++) {
-        const float inner = glm_max((float)(texels[axis] - 2 * VIEW_GLOBE_BORDER), 1);
-        const float border = (lens.high[axis] - lens.low[axis]) * VIEW_GLOBE_BORDER / inner;
-        lens.low[axis] -= border, lens.high[axis] += border;
-    }
-    /* The tile of a single point still needs a frustum. */
-    for (int axis = 0; axis < 2; axis++)
+    /* Any tile of a scaled picture may end just past a pixel's middle, which must not be mixed with the texel
+     * beyond. */
+    const float border = glm_max((float)tile->border, tiles->scale < 1 ? 0.5f : 0);
+    for (int axis = 0; axis < 2; axis++) {
+        const float texel =
+            (lens.high[axis] - lens.low[axis]) / glm_max((float)lens.texels[axis] - 2 * border, 1);
+        lens.low[axis] -= border * texel, lens.high[axis] += border * texel;
+        /* The tile of a single point still needs a frustum. */
         lens.high[axis] = glm_max(lens.high[axis], lens.low[axis] + 1e-5f * (1 + fabsf(lens.low[axis])));
+    }
     return lens;
 }

@@ -17,6 +17,7 @@ typedef struct tile {
     View__Colours colours;
     View__Use use;
     int full_size[2];
+    uint32_t border;
     int width, height; /* of its image, at the present scale */
 } tile;
 

@@ -41,31 +41,42 @@ Test(projection, stills_and_videos_keep_longitudes_near_the_poles) {
     }
 }
 
-/* Stereo is drawn from small flat cells, and with nothing near, either eye sees what one does. */
+/* A panorama is drawn from small flat cells. With nothing near, either eye sees what one does. */
 Test(projection, large_cells_and_pinched_rows_show_what_small_flat_cells_do) {
     scratch_write("show.yaml",
                   SEASCAPE "cameras: [{name: eye, position: [0, 0, 30], attitude: [20, 30, 40]}]\n");
-    export_to("eyes.png", "--size", "1024x1024", "--stereo", "--eye-separation", "0.001");
+    scratch_write("ball.yaml", "screen: {shape: sphere, radius: 2, centre: [0, 0, 0], elevation: [-90, 90]}\n"
+                               "eye: [0, 0, 0]\n"
+                               "channels: [{name: all, azimuth: [-180, 180], resolution: [1024, 512]}]\n");
+    export_to("flat.png", "--projection", "panorama", "--rig", "ball.yaml");
     export_to("a.png", "--size", "1024x512");
     export_to("a.mp4", "--size", "1024x512", "--to", "0.01", "--quality", "1");
-    footage eye = footage_of_picture("eyes.png");
-    eye.height /= 2;
-    const double still = footage_agreement(eye, footage_of_picture("a.png")),
-                 video = footage_agreement(eye, footage_of_video("a.mp4", 1024, 512));
+    export_to("eyes.mp4", "--size", "1024x1024", "--to", "0.01", "--quality", "1", "--stereo");
+    const footage flat = footage_of_picture("flat.png");
+    const double still = footage_agreement(flat, footage_of_picture("a.png")),
+                 video = footage_agreement(flat, footage_of_video("a.mp4", 1024, 512));
     cr_assert(still > 50 && video > 42, "%.1f dB, and %.1f as video", still, video);
+    footage eye = footage_of_video("eyes.mp4", 1024, 1024);
+    eye.height /= 2;
+    for (int i = 0; i < 2; i++, eye.pixels += 1024 * 512 * 3)
+        cr_assert_gt(footage_agreement(flat, eye), 42, "eye %d", i);
 }
 
 /* Each eye is half of 0.2 m aside, square to its ray, so it sees a thing 2 m away asin(0.05) to the other
  * side. */
 Test(projection, stereo_has_the_right_depth_in_every_direction) {
-    const double markers[][3] = {{0, 0, 2}, {90, 0, 2}, {180, 0, 2}, {-90, 0, 2}, {47, 0, 2}, {-130, 0, 4}};
+    const double markers[][3] = {{0, 0, 2},    {90, 0, 2},  {180, 0, 2},   {-90, 0, 2}, {47, 0, 2},
+                                 {-130, 0, 4}, {20, 28, 2}, {-60, -45, 2}, {120, 62, 4}};
     write_markers(markers, COUNT_OF(markers), 0.08);
     export_to("a.png", "--size", "1024x1024", "--stereo", "--eye-separation", "0.2");
-    const footage picture = footage_of_picture("a.png");
-    for (size_t i = 0; i < COUNT_OF(markers); i++) {
-        const double shift_deg = degrees(asin(0.1 / markers[i][2]));
-        assert_marker_at(picture, (markers[i][0] + shift_deg + 180) / 360 * 1024, 256);
-        assert_marker_at(picture, (markers[i][0] - shift_deg + 180) / 360 * 1024, 768);
+    export_to("a.mp4", "--size", "1024x1024", "--stereo", "--eye-separation", "0.2", "--to", "0.01");
+    const footage pictures[] = {footage_of_picture("a.png"), footage_of_video("a.mp4", 1024, 1024)};
+    for (size_t i = 0; i < 2 * COUNT_OF(markers); i++) {
+        const double *marker = markers[i / 2];
+        const double out_m = marker[2] * cos(radians(marker[1])), up_m = marker[2] * sin(radians(marker[1]));
+        const double shift = asin(0.1 / out_m), row = (0.5 - atan2(up_m, out_m * cos(shift)) / M_PI) * 512;
+        assert_marker_at(pictures[i % 2], (marker[0] + degrees(shift) + 180) / 360 * 1024, row);
+        assert_marker_at(pictures[i % 2], (marker[0] - degrees(shift) + 180) / 360 * 1024, row + 512);
     }
 }
 
@@ -162,11 +173,14 @@ Test(projection, there_is_no_seam_at_tiles_at_the_back_or_at_the_poles) {
                 cr_assert_fail("there is a crack at %d, %d", i / 3 % 1024, i / 3 / 1024);
     }
 
-    export_to("a.mp4", "--size", "1024x512", "--to", "0.01");
-    const footage pinched = footage_of_video("a.mp4", 1024, 512);
-    for (int i = 0; i < 1024 * 512 * 3; i++)
-        if (pinched.pixels[i] < 253)
-            cr_assert_fail("the video has a crack at %d, %d", i / 3 % 1024, i / 3 / 1024);
+    for (int eyes = 1; eyes <= 2; eyes++) {
+        export_to("a.mp4", "--to", "0.01", "--size", eyes == 2 ? "1024x1024" : "1024x512",
+                  eyes == 2 ? "--stereo" : NULL);
+        const footage pinched = footage_of_video("a.mp4", 1024, 512 * eyes);
+        for (int i = 0; i < 1024 * 512 * 3 * eyes; i++)
+            if (pinched.pixels[i] < 253)
+                cr_assert_fail("the video has a crack at %d, %d", i / 3 % 1024, i / 3 / 1024);
+    }
 
     scratch_write("show.yaml",
                   SEASCAPE "cameras: [{name: eye, position: [0, 0, 3], attitude: [20, 30, 40]}]\n");
