@@ -21,14 +21,9 @@ static bool save(const char *text, const char *path, error *error) {
 
 static bool write_draft(draft *draft, char *const *operands, const char *show_path, error *error) {
     char *const *files = operands + !*operands;
-    return bibliography_recognises(operands[1]) || operands[2]
+    return bibliography_recognises(files[0]) || bibliography_recognises(operands[1])
                ? planetarium_draft_write(draft, files, show_path, error)
-               : draft_write(draft, operands[0], operands[1], show_path, error);
-}
-
-static bool check_usage(const invocation *invocation, error *error) {
-    return !invocation->operands[2] || bibliography_recognises(invocation->operands[0]) ||
-           fail(error, "'%s' is one argument too many", invocation->operands[2]);
+               : draft_write(draft, files, show_path, error);
 }
 
 static bool init(const invocation *invocation, error *error) {
@@ -53,11 +48,10 @@ static bool init(const invocation *invocation, error *error) {
 
 const command command_init = {
     .name = "init",
-    .summary = "write a first show for a model and a motion file, an exercise, or bibliographies",
+    .summary = "write a first show for a model with its motion and wires, an exercise, or bibliographies",
     .operands = {"MODEL", "FILE"},
     .first_is_optional = true,
     .last_repeats = true,
     .options = {{"out", "SHOW", "a new file to write (default: stdout)", OPTION_TEXT, false}, OPTION_RIG},
-    .check = check_usage,
     .run = init,
 };

@@ -1,326 +1,98 @@
 #include "master/play/draft.h"
 
-#include "common/memory.h"
 #include "master/config/file.h"
-#include "master/import/animation/clip.h"
-#include "master/import/model/model_format.h"
-#include "master/import/motion/run_files.h"
+#include "master/import/motion/mooring.h"
+#include "master/play/body_draft.h"
 #include "master/play/exercise_draft.h"
-#include "master/play/script.h"
-
-/* A key that a refusal may ask for. Loading goes on with the stand-in, to find the next. */
-typedef struct question {
-    const char *key, *stand_in, *choices;
-    bool is_of_body;
-} question;
-
-static const question questions[] = {
-    {"up", "z", "z, as is usual from CAD, or y, as from Blender", true},
-    {"time", "1", "the column of times", false},
-    {"time_unit", "ns", "s, ms, us, ns, or days for a spreadsheet's dates", false},
-    {"decimal", "comma", "comma if 1,234 is a little over one, or point if it is over a thousand", false},
-    {"overlap", "sort", "later if the run was restarted, or sort if its rows are out of order", false},
-    {"axes", "ned", "ned (z down, pitch positive bow up) or enu (z up, pitch positive bow down)", false},
-    {"lengths", "m", "m, mm, cm, km, ft or in", false},
-    {"angles", "degrees", "degrees or radians", false},
-    {"order", "zyx",
-     "zyx for R = Rz·Ry·Rx, as is usual for ships, or xyz for Rx·Ry·Rz; see the solver's manual", false},
-};
-
-/* Names that mean one thing wherever they are used. Heel and trim are not here: their signs vary. */
-static const struct {
-    const char *key;
-    size_t count;
-    const char *names[4][6];
-} usual_columns[] = {
-    {"time", 1, {{"time", "t", "timestamp", "datetime", "date_time_utc", "BaseDateTime"}}},
-    {"latitude", 1, {{"latitude", "lat"}}},
-    {"longitude", 1, {{"longitude", "lon", "lng"}}},
-    {"position",
-     3,
-     {{"x", "surge", "XG", "pos_x", "tx"},
-      {"y", "sway", "YG", "pos_y", "ty"},
-      {"z", "heave", "ZG", "pos_z", "tz"}}},
-    {"quaternion", 4, {{"qw"}, {"qx"}, {"qy"}, {"qz"}}},
-    {"attitude", 3, {{"roll", "phi"}, {"pitch", "theta"}, {"yaw", "psi"}}},
-    {"heading", 1, {{"heading", "hdg", "true_heading"}}},
-};
-
-/* The keys that are left to fill in where the file may hold what no usual name gives. A ship that plays
- * without her heel is a false picture. */
-static const struct {
-    const char *key, *given_by, *doubtful,
-        *choices; /* two regular expressions: on keys, and on column names */
-} blanks[] = {
-    {"position", " (position|latitude): ", "^(north|east|down|depth|sinkage)",
-     "the columns [x, y, z], with ~ for any that it lacks"},
-    {"attitude", " (attitude|quaternion|heading): ", "^(heel|list|trim|r[xyz]$|rot_?[xyz])",
-     "the columns [roll, pitch, yaw], with ~ for any that it lacks and - before any whose sign is not to "
-     "starboard, bow down, to port"},
-};
-
-typedef struct writer {
-    const char *show_path;
-    char *model, *motion; /* as YAML */
-    GString *columns;     /* the lines that say what the file's columns are */
-    GString *marks;       /* the cells that refusals took for no data, as the inside of a YAML list */
-
-    bool is_blank[COUNT_OF(blanks)], has_sea, asked[COUNT_OF(questions)];
-    const format *format;
-} writer;
 
 char *draft_path(const char *path, const char *show_path) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *folder = show_path ? g_path_get_dirname(show_path) : NULL;
+    g_autofree char *show = show_path ? g_canonicalize_filename(show_path, NULL) : NULL;
+    g_autofree char *folder = show ? g_path_get_dirname(show) : NULL;
     const bool is_inside = folder && g_str_has_prefix(absolute, folder) && absolute[strlen(folder)] == '/';
     return yaml_text(is_inside ? absolute + strlen(folder) + 1 : absolute);
 }
 
-static const heading *find_usual(const table *table, const char *const names[6]) {
-    size_t column;
-    for (size_t i = 0; i < 6 && names[i]; i++)
-        if (table_find(table, &(config_column){.name = names[i], .file = ""}, &column, &(error){0}))
-            return table_heading(table, column);
-    return NULL;
+const char *draft_name(const char *show_path) {
+    return show_path ? show_path : "the show";
 }
 
-/* Whether a key that is already written gives what this column would. */
-static bool is_covered(const GString *columns, const char *key, size_t part) {
-    if (g_str_equal(key, "position"))
-        return part < 2 && strstr(columns->str, " latitude: ");
-    const bool is_heading = g_str_equal(key, "heading");
-    return (is_heading || g_str_equal(key, "attitude")) &&
-           (strstr(columns->str, " quaternion: ") ||
-            (is_heading && strstr(columns->str, " attitude: ") && !g_str_has_suffix(columns->str, "~]\n")));
+bool draft_try(script *script, const char *text, const char *show_path, error *error) {
+    return script_load(script, config_parse(draft_name(show_path), text, strlen(text), &show_section, error),
+                       NULL, error);
 }
 
-static bool has_column_like(const table *table, const char *pattern) {
-    for (size_t i = 0; i < table_column_count(table); i++)
-        if (g_regex_match_simple(pattern, table_heading(table, i)->name, G_REGEX_CASELESS, 0))
-            return true;
-    return false;
-}
-
-/* Whether a part that no usual name gives may be in a column with a doubtful one. */
-static bool is_in_doubt(writer *writer, const table *table, const char *key) {
-    for (size_t i = 0; i < COUNT_OF(blanks); i++)
-        if (g_str_equal(blanks[i].key, key))
-            return writer->is_blank[i] = has_column_like(table, blanks[i].doubtful);
-    return false;
-}
-
-static void write_usual_columns(writer *writer, const table *table) {
-    bool displaces = false;
-    size_t used = 0;
-    for (size_t row = 0; row < COUNT_OF(usual_columns); row++) {
-        const char *key = usual_columns[row].key;
-        const size_t count = usual_columns[row].count;
-        g_autoptr(GString) list = g_string_new(NULL);
-        size_t found = 0;
-        for (size_t part = 0; part < count; part++) {
-            const heading *heading = is_covered(writer->columns, key, part)
-                                         ? NULL
-                                         : find_usual(table, usual_columns[row].names[part]);
-            g_autofree char *name = heading ? yaml_text(heading->title) : g_strdup("~");
-            g_string_append_printf(list, "%s%s", part ? ", " : "", name);
-            found += heading != NULL;
-            displaces |= heading && g_str_equal(key, "position") &&
-                         g_str_equal(heading->name_key, usual_columns[row].names[part][1]);
-        }
-        if (found < count && (is_in_doubt(writer, table, key) || found == 0 || count == 4))
-            continue;
-        g_string_append_printf(writer->columns, count > 1 ? "      %s: [%s]\n" : "      %s: %s\n", key,
-                               list->str);
-        used += found;
-    }
-    for (size_t i = 0; i < COUNT_OF(blanks); i++)
-        writer->is_blank[i] |= used < table_column_count(table) &&
-                               !g_regex_match_simple(blanks[i].given_by, writer->columns->str, 0, 0);
-    if (displaces && !strstr(writer->columns->str, " latitude: "))
-        g_string_append(writer->columns, "      positions: displacements\n");
-}
-
-static void list_columns(writer *writer, const table *table) {
-    g_autoptr(GString) list = g_string_new("      # Its columns:");
-    for (size_t i = 0; i < MIN(table_column_count(table), 40); i++) {
-        const char *title = table_heading(table, i)->title;
-        g_autofree char *name = yaml_text(title);
-        g_string_append_printf(list, "%s %zu%s%s", i ? (i % 8 ? "," : ",\n      #  ") : "", i + 1,
-                               *title ? " " : "", *title ? name : "");
-    }
-    g_string_append(list, table_column_count(table) > 40 ? ", ...\n" : "\n");
-    g_string_prepend(writer->columns, list->str);
-}
-
-static bool study_motion(writer *writer, const char *path, error *error) {
-    const char *const hints[] = {"time", "t", "timestamp", "x", "roll", "phi", "lat", "latitude", NULL};
-    const show_motion keys = {
-        .place = {.file = path}, .files = {(char *const *)&path, 1}, .format = FORMAT_OPENFOAM};
-    intake ignored = intake_make();
-    g_autoptr(GPtrArray) paths = run_files(&keys, &ignored, error);
-    intake_clear(&ignored);
-    table *table = paths ? table_open(paths->pdata[0], &(table_options){.hints = hints}, error) : NULL;
-    if (!table)
-        return false;
-
-    writer->format = format_recognise(table);
-    if (writer->format) {
-        g_string_printf(writer->columns, "      format: %s\n", motion_format_names[writer->format->id]);
-    } else {
-        write_usual_columns(writer, table);
-        list_columns(writer, table);
-    }
-    table_free(table);
-    return true;
-}
-
-static void write_questions(const writer *writer, GString *text, bool of_body, bool as_trial) {
-    for (size_t i = 0; i < COUNT_OF(questions); i++)
-        if (writer->asked[i] && questions[i].is_of_body == of_body)
-            g_string_append_printf(text, "%s%s: %s  # %s\n", of_body ? "    " : "      ", questions[i].key,
-                                   as_trial ? questions[i].stand_in : DRAFT_BLANK, questions[i].choices);
-}
-
-/* A trial has the same lines as the result, so that messages about it point to the right one. */
-static char *write_show(const writer *writer, bool as_trial) {
-    GString *text = g_string_new("# `cyclorama check` on this show reports how its files were understood.\n"
-                                 "# Units are metres, seconds and degrees. X is forward, Y left and Z up.\n"
-                                 "sky: {}\n");
-    g_string_append(text,
-                    writer->has_sea
-                        ? "sea: {level: 0}  # the Z of still water in the motion; change it if it is not 0\n"
-                        : "# sea: {level: Z}  # for a sea, give the Z of still water; at 0 the hull would be "
-                          "in the air\n");
-    g_string_append_printf(text, "bodies:\n  - name: ship\n    model: %s\n", writer->model);
-    write_questions(writer, text, true, as_trial);
-    g_string_append_printf(
-        text,
-        "    # units: mm  # if the model is not in metres\n"
-        "    # pivot: [X, Y, Z]  # the model's point that the motion describes, if not %s\n"
-        "    motion:\n      file: %s\n%s",
-        writer->format && writer->format->starts_in_place ? "its first position" : "its origin",
-        writer->motion, writer->columns->str);
-    for (size_t i = 0; i < COUNT_OF(blanks); i++)
-        if (writer->is_blank[i])
-            g_string_append_printf(text, "      %s%s: " DRAFT_BLANK "  # %s\n", as_trial ? "# " : "",
-                                   blanks[i].key, blanks[i].choices);
-    write_questions(writer, text, false, as_trial);
-    if (writer->marks->len)
-        g_string_append_printf(text, "      missing: %s  # [%s], if that is how the file says no data\n",
-                               as_trial ? phrase_of("[%s]", writer->marks->str).text : DRAFT_BLANK,
-                               writer->marks->str);
-    if (!writer->format)
-        g_string_append(
-            text, "      # axes: z-down  # if the file's y is to starboard and its z down; or ned, or enu\n");
-    g_string_append(text, "      # froude: 68  # plays a 1:68 model test at full size\n"
-                          "cameras:  # with no `position`, each is framed for the rig in use\n"
-                          "  - {name: overview}  # the whole run\n"
-                          "  - {name: follow, follow: ship}\n"
-                          "  - {name: orbit, orbit: ship}\n"
-                          "  - {name: aboard, aboard: ship}\n");
-    return g_string_free(text, false);
-}
-
-/* Only plain words and numbers, since they go into the show. */
-static bool ask_about_mark(writer *writer, const error *refusal) {
-    enum { MARKS_LENGTH_LIMIT = 60 };
-    g_auto(GStrv) parts = g_regex_split_simple("`missing: \\[('[-+#*/.?\\w]+'|[-+.\\de]+)\\]`",
-                                               refusal->message, G_REGEX_RAW, 0);
-    if (!parts[0] || !parts[1] || writer->marks->len > MARKS_LENGTH_LIMIT)
-        return false;
-    g_string_append_printf(writer->marks, "%s%s", writer->marks->len ? ", " : "", parts[1]);
-    return true;
-}
-
-/* Every refusal of something ambiguous names the key to set. */
-static bool ask_next(writer *writer, const error *refusal) {
-    for (size_t i = 0; i < COUNT_OF(questions); i++)
-        if (!writer->asked[i] && strstr(refusal->message, phrase_of("`%s:", questions[i].key).text))
-            return writer->asked[i] = true;
-    return ask_about_mark(writer, refusal);
-}
-
-static bool is_in_air(const cast *cast) {
-    return body_lowest_z(cast->bodies, cast->start) >= 0;
-}
-
-static bool try_until_it_loads(writer *writer, script *script, error *error) {
-    for (;;) {
-        g_autofree char *text = write_show(writer, true);
-        if (script_load(script, config_parse(writer->show_path, text, strlen(text), &show_section, error),
-                        NULL, error)) {
-            if (!writer->has_sea || writer->is_blank[0] || !is_in_air(&script->cast))
-                return true;
-            writer->has_sea = false;
-        } else if (!ask_next(writer, error)) {
-            return false;
-        }
-        script_clear(script);
-    }
-}
-
-static void note_blanks(draft *draft, const char *show_path, const cast *cast) {
-    g_auto(GStrv) lines = g_strsplit(draft->text, "\n", -1);
-    draft->plays = true;
-    for (guint i = 0; lines[i]; i++) {
-        const char *line = g_strchug(lines[i]), *blank = strstr(line, ": " DRAFT_BLANK "  # ");
-        if (blank)
-            g_ptr_array_add(draft->notes, g_strdup_printf("%s:%u: fill in `%.*s`: %s", show_path, i + 1,
-                                                          (int)(blank - line), line, strchr(blank, '#') + 2));
-        else if (g_str_has_prefix(line, "# sea:"))
-            g_ptr_array_add(draft->notes,
-                            g_strdup_printf("%s:%u: there is no sea yet, since the files do not give its "
-                                            "`level`; the keel starts at Z = %.3g",
-                                            show_path, i + 1, body_lowest_z(cast->bodies, cast->start)));
-        draft->plays &= !blank;
-    }
+void draft_note_warnings(draft *draft, const intake *intake) {
+    for (guint i = 0; i < intake->warnings->len; i++)
+        g_ptr_array_add(draft->notes, g_strdup(intake->warnings->pdata[i]));
 }
 
 /* For a model with no motion, which may well move by itself. */
-static bool draft_lone_model(draft *draft, const char *model, const char *show_path, error *error) {
+static bool draft_lone_model(draft *draft, const char *path, const char *show_path, error *error) {
+    g_autofree char *model = draft_path(path, show_path);
     draft->text = g_strdup_printf("# `cyclorama check` on this show reports how its files were understood.\n"
                                   "sky: {}\nbodies:\n  - name: model\n    model: %s\n"
                                   "    # animation: {loop: true}  # if it has one that repeats\n"
                                   "cameras:\n  - {name: overview}\n  - {name: orbit, orbit: model}\n",
                                   model);
     script script;
-    draft->plays =
-        script_load(&script, config_parse(show_path, draft->text, strlen(draft->text), &show_section, error),
-                    NULL, error);
-    for (guint i = 0; draft->plays && i < script.intake.warnings->len; i++)
-        g_ptr_array_add(draft->notes, g_strdup(script.intake.warnings->pdata[i]));
+    draft->plays = draft_try(&script, draft->text, show_path, error);
+    if (draft->plays)
+        draft_note_warnings(draft, &script.intake);
     script_clear(&script);
     return draft->plays;
 }
 
-bool draft_write(draft *draft, const char *model_path, const char *motion_path, const char *show_path,
-                 error *error) {
-    *draft = (struct draft){.notes = g_ptr_array_new_with_free_func(g_free)};
-    g_autofree char *absolute = show_path ? g_canonicalize_filename(show_path, NULL) : NULL;
-    g_autofree char *model = model_path ? draft_path(model_path, absolute) : NULL;
-    g_autofree char *motion = draft_path(motion_path, absolute);
-    if (!model && (clip_is_baked(motion_path) || model_format_of(motion_path, error)))
-        return file_check(motion_path, error) &&
-               draft_lone_model(draft, motion, show_path ? show_path : "the show", error);
-    if (!model || exercise_draft_suits(motion_path))
-        return (!model || file_check(model_path, error)) && file_check(motion_path, error) &&
-               exercise_draft_write(draft, model, motion, show_path ? show_path : "the show", error);
-    g_autoptr(GString) columns = g_string_new(NULL), marks = g_string_new(NULL);
-    writer writer = {show_path ? show_path : "the show", model, motion, columns, marks, .has_sea = true};
-    if (!file_check(model_path, error) || !file_check(motion_path, error) ||
-        !study_motion(&writer, motion_path, error))
-        return false;
+static bool is_line_file(const char *path, error *error) {
+    const show_motion keys = mooring_keys(&path, &(config_place){.file = path});
+    intake ignored = intake_make();
+    mooring *line = mooring_read(&keys, &ignored, error);
+    const bool is_read = line;
+    g_clear_pointer(&line, mooring_free);
+    intake_clear(&ignored);
+    return is_read;
+}
 
-    script script;
-    const bool done = try_until_it_loads(&writer, &script, error);
-    if (done) {
-        draft->text = write_show(&writer, false);
-        note_blanks(draft, writer.show_path, &script.cast);
-        for (guint i = 0; draft->plays && i < script.intake.warnings->len; i++)
-            g_ptr_array_add(draft->notes, g_strdup(script.intake.warnings->pdata[i]));
+/* Takes the motion out of several files, and leaves the line files. */
+static bool take_motion(GPtrArray *paths, const char **motion, error *error) {
+    guint at = 0;
+    while (at + 1 < paths->len && is_line_file(paths->pdata[at], error))
+        at++;
+    *motion = g_ptr_array_steal_index(paths, at);
+    for (; at < paths->len; at++)
+        if (!is_line_file(paths->pdata[at], error))
+            return fail_within(
+                error,
+                "name one motion, and after it only MoorDyn's line files. With %s as the motion: ", *motion);
+    return true;
+}
+
+bool draft_write(draft *draft, char *const *paths, const char *show_path, error *error) {
+    *draft = (struct draft){.notes = g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(1, NULL, true);
+    body_files files = {0};
+    for (char *const *path = paths; *path; path++) {
+        if (!file_check(*path, error))
+            return false;
+        if (!names_a_model(*path))
+            g_ptr_array_add(others, *path);
+        else if (files.model)
+            return fail(error,
+                        "%s and %s are both models; name one, and then add the other to the show's `bodies`",
+                        files.model, *path);
+        else
+            files.model = *path;
     }
-    script_clear(&script);
-    return done;
+    if (!others->len)
+        return draft_lone_model(draft, files.model, show_path, error);
+    if (!files.model && others->len > 1) /* loading it says which kinds of model there are */
+        files.model = g_ptr_array_steal_index(others, 0);
+    if (!take_motion(others, &files.motion, error))
+        return false;
+    files.lines = (char *const *)others->pdata;
+    return !files.model || (!others->len && exercise_draft_suits(files.motion))
+               ? exercise_draft_write(draft, files.model, files.motion, show_path, error)
+               : body_draft_write(draft, &files, show_path, error);
 }
 
 void draft_clear(draft *draft) {

@@ -2,9 +2,7 @@
  */
 #pragma once
 
-#include <glib.h>
-
-#include "common/error.h"
+#include "master/play/script.h"
 
 #define DRAFT_BLANK "FILL-IN"
 
@@ -16,10 +14,20 @@ typedef struct draft {
 
 /* `show_path` is where the show will lie, or NULL if that is unknown, and then its paths are absolute. Either
  * way, the caller clears the draft.
- * With no model, the motion is a file of many objects, or is itself a model. */
-bool draft_write(draft *draft, const char *model_path, const char *motion_path, const char *show_path,
-                 error *error);
+ * The paths end with NULL, and may come in any order: a model, a motion or a file of many objects, or both;
+ * and with a model and a motion, any of MoorDyn's line files. */
+bool draft_write(draft *draft, char *const *paths, const char *show_path, error *error);
 void draft_clear(draft *draft);
 
-/* A path as YAML, for a show at an absolute `show_path`, or NULL. The caller frees. */
+/* The rest is for the writers of each kind of show. */
+
+/* A path as YAML. The caller frees. */
 char *draft_path(const char *path, const char *show_path);
+
+/* What messages call the show. */
+const char *draft_name(const char *show_path);
+
+/* As script_load(), for a show that is not yet saved. */
+bool draft_try(script *script, const char *text, const char *show_path, error *error);
+
+void draft_note_warnings(draft *draft, const intake *intake);

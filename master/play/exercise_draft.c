@@ -2,14 +2,14 @@
 
 #include "common/memory.h"
 #include "master/play/fleet.h"
-#include "master/play/script.h"
 
 /* Each refusal of something that the file does not say names the key to set. */
 static const struct {
     const char *clue, *indent, *key, *trial, *help;
 } questions[] = {
     {"`north:", "", "north", "y", "the axis that headings count from: x or y"},
-    {"is `id`?", "    ", "id", "1", "the column that tells the objects apart"},
+    {"is `id`?", "    ", "id", "1",
+     "the column that tells the objects apart. If this is one body's motion, give `init` its model too"},
     {"is `time`?", "    ", "time", NULL, "the column of times"},
     {"is `latitude`?", "    ", "latitude", NULL, "the column of degrees north; or name `x` and `y` instead"},
     {"is `longitude`?", "    ", "longitude", NULL, "the column of degrees east"},
@@ -57,16 +57,17 @@ static char *write_show(const char *model, const char *file, const bool *asked, 
     return g_string_free(text, false);
 }
 
-bool exercise_draft_write(draft *draft, const char *model, const char *file, const char *show_path,
+bool exercise_draft_write(draft *draft, const char *model_path, const char *path, const char *show_path,
                           error *error) {
+    g_autofree char *model = model_path ? draft_path(model_path, show_path) : NULL;
+    g_autofree char *file = draft_path(path, show_path);
     bool asked[COUNT_OF(questions)] = {0};
     for (draft->plays = true;; draft->plays = false) {
         g_autofree char *text = write_show(model, file, asked, true);
         script script;
-        const bool loads = script_load(
-            &script, config_parse(show_path, text, strlen(text), &show_section, error), NULL, error);
-        for (guint i = 0; loads && draft->plays && i < script.intake.warnings->len; i++)
-            g_ptr_array_add(draft->notes, g_strdup(script.intake.warnings->pdata[i]));
+        const bool loads = draft_try(&script, text, show_path, error);
+        if (loads && draft->plays)
+            draft_note_warnings(draft, &script.intake);
         script_clear(&script);
         if (loads)
             break;
@@ -75,8 +76,8 @@ bool exercise_draft_write(draft *draft, const char *model, const char *file, con
             if (++next == COUNT_OF(questions))
                 return false;
         asked[next] = true;
-        g_ptr_array_add(draft->notes, g_strdup_printf("%s: fill in `%s`: %s", show_path, questions[next].key,
-                                                      questions[next].help));
+        g_ptr_array_add(draft->notes, g_strdup_printf("%s: fill in `%s`: %s", draft_name(show_path),
+                                                      questions[next].key, questions[next].help));
         if (!questions[next].trial) {
             draft->plays = false;
             break;

@@ -6,6 +6,6 @@
 /* Whether it is an AIS export, an NMEA log or an ACMI recording. */
 bool exercise_draft_suits(const char *path);
 
-/* Fills in the draft's text, and its notes and `plays`. The paths are YAML; `model` may be NULL. */
-bool exercise_draft_write(draft *draft, const char *model, const char *file, const char *show_path,
+/* Fills in the draft's text, and its notes and `plays`. `model_path` may be NULL. */
+bool exercise_draft_write(draft *draft, const char *model_path, const char *path, const char *show_path,
                           error *error);

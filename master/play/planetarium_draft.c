@@ -5,9 +5,8 @@
 static char *write_show(char *const *paths, const char *show_path, const bibliography *papers) {
     GString *text =
         g_string_new("# A first show. docs/planetarium.md lists every key.\nplanetarium:\n  files:\n");
-    g_autofree char *absolute = show_path ? g_canonicalize_filename(show_path, NULL) : NULL;
     for (; *paths; paths++) {
-        g_autofree char *path = draft_path(*paths, absolute);
+        g_autofree char *path = draft_path(*paths, show_path);
         g_string_append_printf(text, "    - %s\n", path);
     }
     g_string_append_printf(text, "  colour: cluster%s%s%s\n",
@@ -28,8 +27,7 @@ bool planetarium_draft_write(draft *draft, char *const *paths, const char *show_
     g_autoptr(bibliography) papers = bibliography_read(&keys, &intake, error);
     if (papers) {
         draft->text = write_show(paths, show_path, papers);
-        for (guint i = 0; i < intake.warnings->len; i++)
-            g_ptr_array_add(draft->notes, g_strdup(intake.warnings->pdata[i]));
+        draft_note_warnings(draft, &intake);
         g_auto(GStrv) lines = g_strsplit(papers->account, "\n", -1);
         for (char **line = lines; **line; line++)
             g_ptr_array_add(draft->notes, g_strdup(*line));

@@ -36,7 +36,7 @@ struct production {
 static bool load(production *production, const char *show_path, const stamp *stamp, pack_builder *pack,
                  error *error) {
     script *script = &production->script;
-    if (!script_load(script, config_read(show_path, &show_section, error), pack, error))
+    if (!script_load(script, script_read(show_path, error), pack, error))
         return false;
     const size_t figures = figures_count(&script->cast);
     if (figures > FIGURE_LIMIT)

@@ -11,6 +11,12 @@ typedef struct script {
     cast cast;
 } script;
 
+/* Whether its extension is one that a body's `model` may have. */
+bool names_a_model(const char *path);
+
+/* A show's file, for script_load(). */
+config *script_read(const char *show_path, error *error);
+
 /* Takes over a config of show_section, or NULL after a failure to read one. `pack` is as for cast_load(). The
  * script must not move. Either way, the caller clears it. */
 bool script_load(script *script, config *config, pack_builder *pack, error *error);
