@@ -56,6 +56,8 @@ static int dispatch(char **arguments) {
         print_help(stderr);
         return EXIT_BAD_USAGE;
     }
+    if (!strcmp(name, "help") && arguments[1] && strcmp(arguments[1], "help") != 0 && *arguments[1] != '-')
+        return dispatch((char *[]){arguments[1], (char[]){"--help"}, NULL});
     if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
         print_help(stdout);
         return EXIT_DONE;

@@ -220,10 +220,13 @@ static bool check_playlist(const char *path, const rig *rig, error *error) {
 
 static bool check(const invocation *invocation, error *error) {
     const char *show_path = invocation->operands[0], *rig_path = option_text(invocation, "rig");
+    const file_kind kind = show_path ? show_folder_kind(show_path) : FILE_OTHER;
+    if (kind == FILE_RIG && !rig_path)
+        rig_path = g_steal_pointer(&show_path);
     g_auto(rig) rig = {0};
-    if (!option_rig(invocation, &rig, error))
+    if (!command_load_rig(rig_path, &rig, error))
         return false;
-    if (show_path && show_folder_kind(show_path) == FILE_PLAYLIST) {
+    if (kind == FILE_PLAYLIST) {
         if (!check_playlist(show_path, &rig, error))
             return false;
     } else if (show_path) {

@@ -193,7 +193,10 @@ double option_number(const invocation *invocation, const char *name, double fall
 }
 
 bool option_rig(const invocation *invocation, rig *rig, error *error) {
-    const char *path = option_text(invocation, "rig");
+    return command_load_rig(option_text(invocation, "rig"), rig, error);
+}
+
+bool command_load_rig(const char *path, rig *rig, error *error) {
     *rig = rig_reference();
     if (path && !rig_read(path, rig, error))
         return false;

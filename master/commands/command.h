@@ -74,6 +74,7 @@ double *option_numbers(const invocation *invocation, const char *name, size_t *c
 
 /* Reads the rig of OPTION_RIG, or takes the reference room, and logs which it is. */
 bool option_rig(const invocation *invocation, rig *rig, error *error);
+bool command_load_rig(const char *path, rig *rig, error *error); /* likewise; `path` may be NULL */
 
 /* Prints to stdout. */
 void command_print_help(const command *command);

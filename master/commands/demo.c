@@ -68,8 +68,12 @@ static bool demo(const invocation *invocation, error *error) {
     const struct example *example = find_example(invocation->operands[0], error);
     g_autofree char *show = g_build_filename(folder, example->file, NULL);
     const char *rig_path = option_text(invocation, "rig"), *duration = option_text(invocation, "duration");
-    const bool is_unseen = option_flag(invocation, "headless") || !crew_has_display();
+    const char *camera = option_text(invocation, "camera"), *listen = option_text(invocation, "listen");
+    const bool is_unseen = option_flag(invocation, "headless") || !(listen || crew_has_display());
     const char *const playing[][2] = {{"rig", rig_path},
+                                      {"camera", camera},
+                                      {"listen", listen},
+                                      {"console", option_text(invocation, "console")},
                                       {"headless", is_unseen ? "" : NULL},
                                       {"duration", duration || !is_unseen ? duration : UNSEEN_DURATION_S},
                                       {0}};
@@ -81,7 +85,8 @@ static bool demo(const invocation *invocation, error *error) {
     char cached[PATH_MAX];
     folder_path(FOLDER_CACHE, "demo", cached);
     const char *pictures = out ? out : cached;
-    const char *const drawing[][2] = {{"rig", rig_path}, {"time", example->still_s}, {"out", pictures}, {0}};
+    const char *const drawing[][2] = {
+        {"rig", rig_path}, {"camera", camera}, {"time", example->still_s}, {"out", pictures}, {0}};
     return pass_on(&command_render, show, drawing, error) &&
            printf("The picture is %s/panorama.png\n", pictures) > 0;
 }
@@ -92,6 +97,9 @@ const command command_demo = {
     .operands = {"NAME"},
     .first_is_optional = true,
     .options = {OPTION_RIG,
+                {"camera", "NAME", "the camera to begin with (default: the first)"},
+                {"listen", "tcp://ADDRESS:PORT", "start no slaves, and serve those that connect"},
+                {"console", "ADDRESS:PORT", "where to serve the web console, as for `run`"},
                 {"list", NULL, "only list the examples", OPTION_FLAG},
                 {"headless", NULL, "as with no display: play unseen, then draw a picture", OPTION_FLAG},
                 {"duration", "S", "stop after this much wall time (default: never, or 4 if unseen)",

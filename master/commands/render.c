@@ -1,3 +1,4 @@
+#include "common/log.h"
 #include "common/memory.h"
 #include "master/commands/command.h"
 #include "master/export/notation.h"
@@ -126,11 +127,15 @@ static bool render_production(const invocation *invocation, const rig *rig, prod
     size_t camera = 0;
     if (camera_name && !production_find_camera(production, camera_name, &camera, error))
         return false;
+    const double time = option_number(invocation, "time", 0);
+    const double start = production_start(production), end = production_end(production);
+    if (start < end && (time < start || time > end))
+        log_line("warning: --time %.15g is outside the show, which runs from %.15g s to %.15g s", time, start,
+                 end);
     capture *capture = capture_start(rig, production_pack(production), error);
     if (!capture)
         return false;
-    const frame frame = seen_by_head(
-        invocation, rig, production_frame(production, option_number(invocation, "time", 0), camera));
+    const frame frame = seen_by_head(invocation, rig, production_frame(production, time, camera));
     provenance provenance = {0};
     bool written = provenance_make(&provenance, production, rig, frame.show_time, camera, error);
     if (option_text(invocation, "head"))

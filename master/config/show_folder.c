@@ -27,7 +27,7 @@ static file_kind kind_of(yaml_document_t *document) {
     for (const config_key *key = show_section.keys; key->name; key++)
         if (has_key(document, root, key->name))
             return has_key(document, root, "channels") ? FILE_OTHER : FILE_SHOW;
-    return FILE_OTHER;
+    return has_key(document, root, "channels") ? FILE_RIG : FILE_OTHER;
 }
 
 file_kind show_folder_kind(const char *path) {

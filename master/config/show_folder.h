@@ -6,7 +6,7 @@
 
 #define SHOW_FOLDER_LIMIT 1000 /* shows that are listed */
 
-typedef enum file_kind { FILE_SHOW, FILE_PLAYLIST, FILE_OTHER } file_kind;
+typedef enum file_kind { FILE_SHOW, FILE_PLAYLIST, FILE_RIG, FILE_OTHER } file_kind;
 
 /* By its top keys. What cannot be told is a show, since reading it as one says what is wrong with it. */
 file_kind show_folder_kind(const char *path);

@@ -6,7 +6,8 @@
 /* A towing-tank model is longer than the first, and any ship shorter than the second. */
 #define SHORTEST_HULL_M 0.35
 #define LONGEST_HULL_M 1000
-#define END_SHARE 0.12 /* of a hull's length */
+#define END_SHARE 0.12      /* of a hull's length */
+#define CLOSE_LOOK_EVERY 20 /* moments */
 
 static dvec3 size_of(const body *body) {
     return dvec3_sub(body->high, body->low);
@@ -133,16 +134,44 @@ void audit_bodies(const cast *cast, intake *intake) {
     }
 }
 
+/* The eye in the body's frame. */
+static pose eye_in(const body *body, const camera *camera, double time) {
+    const pose at = body_pose_at(body, time);
+    const dquat back = dquat_inverse(at.rotation);
+    return pose_mul((pose){dquat_rotate(back, dvec3_scale(at.position, -1)), back},
+                    camera_pose_at(camera, time));
+}
+
+static bool sees_point(pose eye, dvec3 point, const rig *rig) {
+    return framing_sees(rig, dquat_rotate(dquat_inverse(eye.rotation), dvec3_sub(point, eye.position)));
+}
+
+/* By its middle, unless it lies all round the eye, as a hall or a harbour does. */
 static bool is_on_screen(const camera *camera, const body *body, double time, const rig *rig) {
-    const pose eye = camera_pose_at(camera, time);
-    const dvec3 middle = pose_apply(body_pose_at(body, time), body_middle(body));
-    return framing_sees(rig, dquat_rotate(dquat_inverse(eye.rotation), dvec3_sub(middle, eye.position)));
+    const pose eye = eye_in(body, camera, time);
+    const dvec3 off = dvec3_sub(eye.position, body_middle(body)), half = dvec3_scale(size_of(body), 0.5);
+    return (fabs(off.x) <= half.x && fabs(off.y) <= half.y && fabs(off.z) <= half.z) ||
+           sees_point(eye, body_middle(body), rig);
+}
+
+/* By the corners of its bounds, and the middles of their edges and faces. */
+static bool is_partly_on_screen(const camera *camera, const body *body, double time, const rig *rig) {
+    const pose eye = eye_in(body, camera, time);
+    const dvec3 half = dvec3_scale(size_of(body), 0.5);
+    for (int x = 0; x < 3; x++)
+        for (int y = 0; y < 3; y++)
+            for (int z = 0; z < 3; z++)
+                if (sees_point(eye, dvec3_add(body->low, (dvec3){x * half.x, y * half.y, z * half.z}), rig))
+                    return true;
+    return false;
 }
 
 static bool ever_sees_a_body(const cast *cast, const camera *camera, const rig *rig) {
     for (size_t i = 0; i < FRAMING_MOMENTS; i++)
         for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
-            if (is_on_screen(camera, body, framing_moment(cast, i), rig))
+            if (is_on_screen(camera, body, framing_moment(cast, i), rig) ||
+                (i % CLOSE_LOOK_EVERY == 0 &&
+                 is_partly_on_screen(camera, body, framing_moment(cast, i), rig)))
                 return true;
     return false;
 }

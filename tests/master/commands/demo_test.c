@@ -22,6 +22,13 @@ Test(demo, every_listed_example_plays_from_another_folder_and_leaves_a_picture) 
     }
 }
 
+Test(demo, it_passes_its_address_and_camera_on_to_the_run) {
+    const outcome served = cyclorama("demo", "slosh", "--listen", "nowhere");
+    cr_assert_neq(served.status, 0);
+    assert_contains(served.err, "nowhere");
+    assert_contains(cyclorama("demo", "slosh", "--camera", "frunt").err, "there is no camera 'frunt'");
+}
+
 Test(demo, a_misspelt_example_is_bad_usage) {
     const outcome refused = cyclorama("demo", "fery");
     cr_assert_eq(refused.status, 2);

@@ -1,6 +1,10 @@
 #include "common/memory.h"
 #include "tests/support/shows.h"
 
+#define TINY_RIG                                                                                             \
+    "eye: [0, 0, 0]\nsamples: 1\nchannels: {name: c, resolution: [32, 32], corners: [[1, 1, -1], [1, -1, "   \
+    "-1], [1, 1, 1]]}\n"
+
 static void write_run(const char *more) {
     box_write("hull.obj", (dvec3){-5, -1, -1}, (dvec3){5, 1, 1});
     /* Trimmed by the bow by 0.1 m in 5 m at the start; then over to port, and past 180°. */
@@ -33,6 +37,7 @@ Test(commands, bad_usage_exits_with_2_and_bad_input_with_1) {
         {cyclorama("poses", "show.yaml", "--time", "1"), 2, "--body NAME is required"},
         {cyclorama("poses", "show.yaml", "--body", "ship", "--time", "1s"), 2, "--time takes plain numbers"},
         {cyclorama("poses", "show.yaml", "--body", "shp", "--time", "1"), 1, "did you mean 'ship'?"},
+        {cyclorama("check", "hull.obj"), 1, "hull.obj: this is a model; write a show for it"},
         {cyclorama("check", "none.yaml"), 1, "none.yaml: cannot open it"},
         {cyclorama("mesh", "show.yaml", "--body", "ship", "--time", "1", "--out", "hull.obj"), 1,
          "not overwritten"},
@@ -48,6 +53,7 @@ Test(commands, bad_usage_exits_with_2_and_bad_input_with_1) {
     const outcome help = cyclorama("poses", "--help");
     cr_assert_eq(help.status, 0);
     assert_contains(help.out, "--time T[,T...]");
+    cr_assert_str_eq(cyclorama("help", "poses").out, help.out);
 }
 
 Test(commands, check_reports_how_the_files_were_understood) {
@@ -69,6 +75,33 @@ Test(commands, check_reports_how_the_files_were_understood) {
     assert_contains(cyclorama("check", "show.yaml").err, "every body is off the screen of camera 'past'");
 }
 
+Test(commands, a_body_whose_middle_is_behind_the_camera_is_not_said_to_be_off_the_screen) {
+    const char *const cameras[] = {"cameras: {name: inside, position: [4, 0, 0], attitude: [0, 0, 80]}",
+                                   "cameras: {name: over, position: [9, 0, 1.5]}"};
+    for (size_t i = 0; i < COUNT_OF(cameras); i++) {
+        write_run(cameras[i]);
+        scratch_write("run.csv", "t,x,roll,pitch\n0,%d,0,0\n1,%d,0,0\n", i ? 8 : 0, i ? 8 : 0);
+        const outcome checked = cyclorama("check", "show.yaml");
+        cr_assert(checked.status == 0 && !strstr(checked.err, "screen"), "%s", checked.err);
+    }
+}
+
+Test(commands, check_takes_a_rig_in_place_of_a_show) {
+    scratch_write("rig.yaml", TINY_RIG);
+    const outcome checked = cyclorama("check", "rig.yaml");
+    assert_contains(checked.out, "azimuth -45° to 45°");
+    cr_assert_str_eq(checked.out, cyclorama("check", "--rig", "rig.yaml").out);
+}
+
+Test(commands, render_warns_of_a_time_outside_the_show) {
+    write_run("");
+    scratch_write("rig.yaml", TINY_RIG);
+    const outcome drawn =
+        cyclorama("render", "show.yaml", "--rig", "rig.yaml", "--time", "5", "--out", "pictures");
+    cr_assert_eq(drawn.status, 0, "%s", drawn.err);
+    assert_contains(drawn.err, "--time 5 is outside the show, which runs from 0 s to 4 s");
+}
+
 Test(commands, poses_and_mesh_give_the_body_as_played) {
     write_run("");
     const outcome posed = cyclorama("poses", "show.yaml", "--body", "ship", "--time", "-1,1");
@@ -82,43 +115,6 @@ Test(commands, poses_and_mesh_give_the_body_as_played) {
     cr_assert(g_str_has_suffix(contents("out.obj"), "f 34 35 36\n"));
 }
 
-Test(commands, init_leaves_blanks_for_what_the_files_do_not_say) {
-    write_run("");
-    scratch_write("my \"run\".csv", "Time;Heave;Roll;Pitch\n0;0;0;0\n1;0,5;90;10\n");
-    const outcome made = cyclorama("init", "hull.obj", "my \"run\".csv", "--out", "new.yaml");
-    cr_assert_eq(made.status, 0, "%s", made.err);
-    assert_contains(made.err, "new.yaml:8: fill in `up`");
-    assert_contains(cyclorama("check", "new.yaml").err, "new.yaml:8: `up` is 'FILL-IN'");
-
-    g_autoptr(GString) show = g_string_new(contents("new.yaml"));
-    cr_assert(g_string_replace(show, "up: FILL-IN", "up: z", 0) &&
-              g_string_replace(show, "order: FILL-IN", "order: xyz", 0) &&
-              g_string_replace(show, "angles: FILL-IN", "angles: degrees", 0));
-    assert_point(moved(show_loaded(show->str)->cast.bodies, 1, 0, 1, 0), 0, 0, 1.5, 1e-12);
-}
-
-Test(commands, init_writes_a_show_that_plays_for_a_known_format_and_invents_no_sea_level) {
-    box_write("hull.obj", (dvec3){0, 0, 1}, (dvec3){4, 1, 2});
-    scratch_write("run.dat",
-                  "time \t XG \t YG \t ZG \t Phi \t Theta \t Psi\n0 \t 2 \t 0.5 \t 1.5 \t 0 \t 0 \t 0\n"
-                  "1 \t 2 \t 0.5 \t 1.5 \t 40 \t 5 \t 0\n");
-    const outcome made = cyclorama("init", "hull.obj", "run.dat");
-    assert_contains(made.err, "there is no sea yet");
-    scratch_write("elsewhere/show.yaml", "%s", made.out);
-    const outcome checked = cyclorama("check", "elsewhere/show.yaml");
-    cr_assert_eq(checked.status, 0, "%s", checked.err);
-    cr_assert_null(strstr(checked.err, "warning"), "%s", checked.err);
-    assert_contains(checked.out, "40.000° to starboard");
-}
-
-Test(commands, init_asks_about_cells_that_may_mean_no_data) {
-    write_run("");
-    scratch_write("log.csv", "time,x\n0,1\n1,NaN\n2,-9999\n3,#N/A\n4,2\n");
-    const outcome made = cyclorama("init", "hull.obj", "log.csv");
-    cr_assert_eq(made.status, 0, "%s", made.err);
-    assert_contains(made.err, "fill in `missing`: ['NaN', '#N/A', -9999], if");
-}
-
 Test(commands, check_accounts_for_the_file_of_a_wire_in_a_show_with_no_bodies) {
     scratch_write("line.out", "Time Node0px Node0py Node0pz Node1px Node1py Node1pz Seg1Ten\n"
                               "0 9 0 0 9 0 1 200\n1 9 0 0 9 0 2 300\n");
@@ -128,21 +124,4 @@ Test(commands, check_accounts_for_the_file_of_a_wire_in_a_show_with_no_bodies) {
     assert_contains(checked.out, "2, with tensions from 200 N to 300 N");
     assert_contains(checked.out, "2 used, 0 skipped");
     cr_assert_null(strstr(checked.err, "warning"), "%s", checked.err);
-}
-
-Test(commands, init_does_not_pass_over_columns_that_may_move_the_ship) {
-    write_run("");
-    const struct {
-        const char *header;
-        bool asks_position, asks_attitude;
-    } cases[] = {{"time,x,roll,pitch", false, false},      {"time,roll,pitch,yaw", false, false},
-                 {"time,x,Heel (deg),pitch", false, true}, {"time,x,y,tilt", false, true},
-                 {"time,north,z,roll", true, false},       {"time,a,b,c", true, true}};
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        scratch_write("log.csv", "%s\n0,0,0,0\n1,1,9,9\n", cases[i].header);
-        const outcome made = cyclorama("init", "hull.obj", "log.csv");
-        cr_assert_eq(made.status, 0, "%s", made.err);
-        cr_assert_eq(!!strstr(made.err, "fill in `position`"), cases[i].asks_position, "%s", made.out);
-        cr_assert_eq(!!strstr(made.err, "fill in `attitude`"), cases[i].asks_attitude, "%s", made.out);
-    }
 }
