@@ -203,9 +203,11 @@ static bool load_readouts(studio *studio, void **loaded, error *error) {
                                   studio_words(studio, "no data"),
                                   studio_words(studio, "hidden"),
                                   .cast = studio->cast};
+    studio->readouts[0] = studio->taken->len;
     for (size_t i = 0; i < count; i++)
         if (!load_panel(studio, readouts, &readouts->panels[i], &studio->show->readouts.items[i], error))
             return false;
+    studio->readouts[1] = studio->taken->len;
     if (readouts->panels->footnote)
         readouts->lone_footnote = lay_out_lone_footnote(studio, readouts->panels);
     return true;

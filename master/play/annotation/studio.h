@@ -33,6 +33,7 @@ typedef struct studio {
     GString *account; /* for `check`, as lines of "topic: text" */
 
     GArray *kept, *taken;
+    guint readouts[2]; /* in `taken`: the first of theirs, and one past the last */
     numerals numerals;
 } studio;
 

@@ -29,8 +29,7 @@ typedef struct tag_set {
 } tag_set;
 
 typedef struct tags {
-    const cast *cast;
-    const rig *rig;
+    const studio *studio;
     double size_deg;
     const text *letters[128];
     tag_set sets[EXERCISE_LIMIT];
@@ -69,8 +68,7 @@ static bool load_tags(studio *studio, void **loaded, error *error) {
         if (!limit || !fleet->crowd.slice_count)
             continue;
         *loaded = tags;
-        tags->cast = cast;
-        tags->rig = studio->rig, tags->size_deg = SIZE_SHARE * studio_text_size(studio);
+        tags->studio = studio, tags->size_deg = SIZE_SHARE * studio_text_size(studio);
         tags->letters[0] = studio_words(studio, "…");
         tag_set *set = &tags->sets[tags->set_count++];
         *set = (tag_set){fleet, studio_allocate(studio, reports->objects->len, sizeof(text *)),
@@ -110,7 +108,7 @@ static void offer(const tags *tags, tag_set *set, const sketch *sketch, const sc
     const double range_m = dvec3_length(seen), rank = labelling == LABEL_FIRST ? -1 / range_m : range_m;
     if ((set->candidate_count == limit && rank >= set->candidates[limit - 1].rank) ||
         labelling == LABEL_NEVER || range_m <= set->fleet->looks[stint->look].radius_m ||
-        !framing_sees(tags->rig, seen))
+        !framing_sees(tags->studio->rig, seen))
         return;
     set->candidate_count += set->candidate_count < limit;
     size_t at = set->candidate_count - 1;
@@ -131,6 +129,10 @@ static void gather(const tags *tags, tag_set *set, const sketch *sketch, double 
 }
 
 static bool is_taken(const tags *tags, const tag_set *last, area wanted) {
+    const studio *studio = tags->studio;
+    for (guint i = studio->readouts[0]; i < studio->readouts[1] && !studio->cast->hides[LAYER_READOUTS]; i++)
+        if (areas_overlap(wanted, g_array_index(studio->taken, area, i)))
+            return true;
     for (const tag_set *set = tags->sets; set <= last; set++)
         for (size_t i = 0; i < set->candidate_count; i++)
             if (set->candidates[i].stalk > 0 && areas_overlap(wanted, set->candidates[i].taken_deg))
@@ -180,7 +182,7 @@ static void draw_tag(const tags *tags, const tag_set *set, const candidate *tag,
 
 static void draw_tags(void *loaded, sketch *sketch, double show_time) {
     tags *tags = loaded;
-    if (tags->cast->hides[LAYER_LABELS])
+    if (tags->studio->cast->hides[LAYER_LABELS])
         return;
     for (tag_set *set = tags->sets; set < tags->sets + tags->set_count; set++) {
         gather(tags, set, sketch, show_time);

@@ -77,6 +77,7 @@ static void draw(void *loaded, sketch *sketch, double show_time) {
     signs_draw(sky, sketch);
     star_labels_draw(sky, sketch);
     stars_yield_to_labels(sky);
+    stars_yield_to_legend(sky);
 }
 
 const annotation_kind planetarium_annotation = {load, draw};

@@ -62,6 +62,7 @@ struct planetarium {
     scene_level *levels;
     loose_sprites loose[SCENE__SWARM__SHAPE__RING + 1];
     elbow_room elbow_room;
+    size_t legend_berths[2]; /* in the elbow room: its first, and one past its last */
     struct shown_label {
         uint32_t star;
         berth berth;
@@ -96,6 +97,7 @@ static inline colour star_colour(const planetarium *sky, size_t star) {
 void stars_load(planetarium *sky, pack_builder *pack);
 void stars_draw(planetarium *sky);
 void stars_yield_to_labels(planetarium *sky);
+void stars_yield_to_legend(planetarium *sky);
 void stars_finish(planetarium *sky, dquat world_from_room, Scene__State *state);
 
 sketch_room arcs_room(void);

@@ -201,7 +201,9 @@ void signs_draw(planetarium *sky, sketch *sketch) {
             vault_sheet(&sky->heavens.vault, direction_at((taken.left + taken.right) / 2, elevation_deg), 1),
             (area){-half_width, -half_height, half_width, half_height}, 1);
     }
+    sky->legend_berths[0] = sky->elbow_room.count;
     draw_legend(sky, sketch);
+    sky->legend_berths[1] = sky->elbow_room.count;
     draw_year(sky, sketch);
     draw_placard(sky, sketch);
 }

@@ -6,6 +6,7 @@
 #define DIMMED 0.4
 #define DIMMED_IN_FOCUS 0.26
 #define UNDER_LABEL 0.62 /* of a star's light goes, so that the words can be read */
+#define LEGEND_FADE_EM 0.3
 #define PULSE_S 1.6
 #define GLOWS 44
 #define GLOW_LIGHT 0.115
@@ -192,6 +193,25 @@ void stars_yield_to_labels(planetarium *sky) {
                              (1 - yielding * label->seen *
                                       unit_clamp(berth_depth(&label->berth, direction) / soft_rad)));
         }
+    }
+}
+
+/* A star that the sky carries behind it would pass for one of its dots. */
+void stars_yield_to_legend(planetarium *sky) {
+    const double soft_rad = radians(LEGEND_FADE_EM * sky->heavens.vault.em_deg);
+    const berth *first = sky->elbow_room.berths + sky->legend_berths[0];
+    const berth *end = sky->elbow_room.berths + sky->legend_berths[1];
+    for (uint32_t i = 0; first < end && i < sky->heavens.map->star_count; i++) {
+        const dvec3 direction = dvec3_unit(sky->luminaries[i].point);
+        const double reach_rad = STAR_CORE * sky->luminaries[i].radius_rad + soft_rad;
+        double hidden = 0;
+        for (const berth *item = first; item < end; item++) {
+            const dvec3 between = dvec3_sub(direction, item->middle);
+            if (dvec3_dot(between, between) < (item->radius + 2 * reach_rad) * (item->radius + 2 * reach_rad))
+                hidden = fmax(hidden, item->claim *
+                                          unit_clamp((berth_depth(item, direction) + reach_rad) / soft_rad));
+        }
+        sky->levels[i].light = level_of(sky->levels[i].light * (1 - hidden));
     }
 }
 

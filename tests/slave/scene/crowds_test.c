@@ -93,6 +93,16 @@ Test(crowds, only_the_nearest_on_the_screen_are_labelled) {
     assert_silent_on(viewing, "Late");
 }
 
+Test(crowds, no_label_goes_under_a_readout) {
+    scratch_write("run.csv", "time,id,x,y,name\n0,1,1000,0,Under\n0,2,1000,-900,Beside\n");
+    const char *show = "exercises: {file: run.csv, labels: 2}\ncameras: {name: c, position: [0, 0, 9]}\n";
+    assert_says(viewing_at(production_of(show), 0), "Under");
+    const viewing viewing = viewing_at(
+        production_of(show_joined(show, "hud: {readings: time, azimuth: 0, elevation: 3, size: 4}")), 0);
+    assert_says(viewing, "Beside");
+    assert_silent_on(viewing, "Under");
+}
+
 static void add_crowd(pack_builder *builder, size_t looks_left_out) {
     static const scene_key keys[] = {{0, {1000, 200, 0}, {0, 0, 0, 1}}, {10, {1000, -200, 0}, {0, 0, 0, 1}}};
     static const scene_look looks[] = {{.colour = {255, 128, 0, 255}, .symbol = SCENE_SYMBOL_DISC}};

@@ -371,3 +371,23 @@ Test(night_sky, no_star_of_the_whole_sky_is_behind_the_legend) {
             cr_assert_gt(elevation_deg_of(star), elevation_deg_of(top_row) + 0.8);
     }
 }
+
+Test(night_sky, a_star_that_is_carried_behind_the_legend_goes_dark) {
+    g_autoptr(GString) table = institute_table(2500, 900);
+    scratch_write("papers.csv", "%s", table->str);
+    control *control = operated_show("planetarium: {files: [papers.csv], tour: false}\n");
+    operate("look 0 15");
+    const viewing seen = after_seconds(control, 5);
+    const dvec3 title = dvec3_from_vector(viewing_find(seen, "Clusters")->origin);
+    size_t behind = 0;
+    for (uint32_t i = 0; i < production_starmap(control->production)->star_count; i++) {
+        const dvec3 star = star_seen(seen, i);
+        const double above_deg = fabs(elevation_deg_of(star) - elevation_deg_of(title));
+        if (fabs(azimuth_deg_of(star)) < fabs(azimuth_deg_of(title)) && above_deg < 0.5) {
+            cr_assert_eq(level_in(seen, i).light, 0);
+            behind++;
+        }
+        cr_assert(above_deg < 5 || level_in(seen, i).light > 0);
+    }
+    cr_assert_gt(behind, 3);
+}
