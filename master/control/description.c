@@ -1,6 +1,7 @@
 #include "master/control/description.h"
 
 #include "master/play/figure.h"
+#include "master/play/machine.h"
 #include "master/room/overlaps.h"
 #include "master/room/tuning.h"
 
@@ -54,6 +55,11 @@ static json_t *layers_of(const production *production, const sight *sight) {
                                 ? json_boolean(!sight->hides[layer])
                                 : json_null());
     return layers;
+}
+
+static json_t *stray_of(const production *production, double time) {
+    const joint *joint = production ? machines_find_stray(&production_script(production)->cast, time) : NULL;
+    return text_or_null(joint ? joint_stray_text(joint, time).text : NULL);
 }
 
 static json_t *view_of(glance glance) {
@@ -145,6 +151,7 @@ json_t *control_describe(const control *control) {
         {"view", view_of(control->glance)},
         {"events", events_of(production)},
         {"bodies", bodies_of(production)},
+        {"past_limit", stray_of(production, playhead->time)},
         {"layers", layers_of(production, &control->sight)},
         {"blackout", json_boolean(control->is_blacked_out)},
         {"show", text_or_null(control->programme.playing)},

@@ -6,7 +6,7 @@
 #include "master/control/control.h"
 
 /* A new object, which the caller owns. Call it on the loop's thread. While `control->revision` stays the
- * same, only `time` and `view` change. Every key is always there.
+ * same, only `time`, `view` and `past_limit` change. Every key is always there.
  *
  *   revision
  *   time, start, end, speed     start equals end when time has no end
@@ -16,6 +16,7 @@
  *   view                        {turn, tilt, offset: [forward, left, up], moved}, from the camera
  *   events                      [{name, time}], in order of time
  *   bodies                      [{name, shown, ghost}]
+ *   past_limit                  words on the first joint that is now past a limit, or null
  *   layers                      {ghosts, readouts, labels, trails, wires}, each true while it is shown,
  *                               or null if the show has none
  *   blackout

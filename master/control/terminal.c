@@ -11,8 +11,10 @@
 #include "common/log.h"
 #include "common/memory.h"
 #include "master/config/words.h"
+#include "master/play/machine.h"
 
 #define REFRESH_MS 100
+#define KEY_COLUMNS 3
 #define ESCAPE '\033'
 
 struct terminal {
@@ -32,81 +34,84 @@ struct terminal {
 
 /* A command that ends in a space is finished by typing. */
 static const struct binding {
-    const char *bytes, *name, *command;
+    const char *bytes, *name, *command, *meaning;
 } bindings[] = {
-    {" ", "space", "toggle"},
-    {".", ".", "step"},
-    {",", ",", "step -1"},
-    {"\033[C", "right", "skip 5"},
-    {"\033[D", "left", "skip -5"},
-    {"0", "0", "seek start"},
-    {"g", "g", "seek "},
-    {"\033[A", "up", "speed faster"},
-    {"\033[B", "down", "speed slower"},
-    {"r", "r", "speed reverse"},
-    {"1", "1", "speed 1"},
-    {"l", "l", "loop"},
-    {"c", "c", "next-camera"},
-    {"C", "C", "previous-camera"},
-    {"v", "v", "camera "},
-    {"]", "]", "next-event"},
-    {"[", "[", "previous-event"},
-    {"e", "e", "event "},
-    {"w", "w", "steer 1 0 0 0 0"},
-    {"s", "s", "steer -1 0 0 0 0"},
-    {"a", "a", "steer 0 1 0 0 0"},
-    {"d", "d", "steer 0 -1 0 0 0"},
-    {"\033[5~", "page up", "steer 0 0 1 0 0"},
-    {"\033[6~", "page down", "steer 0 0 -1 0 0"},
-    {"W", "W", "look 0 5"},
-    {"S", "S", "look 0 -5"},
-    {"A", "A", "look -5 0"},
-    {"D", "D", "look 5 0"},
-    {"+", "+", "pace faster"},
-    {"-", "-", "pace slower"},
-    {"x", "x", "reset-view"},
-    {"V", "V", "save-view "},
-    {"L", "L", "range "},
-    {"G", "G", "ghosts"},
-    {"R", "R", "readouts"},
-    {"b", "b", "blackout"},
-    {"p", "p", "pattern "},
-    {"P", "P", "pattern off"},
-    {"o", "o", "show "},
-    {"O", "O", "shows"},
-    {"u", "u", "undo"},
-    {"U", "U", "redo"},
-    {"/", "/", "search "},
-    {"k", "k", "select "},
-    {"f", "f", "focus"},
-    {"n", "n", "page next"},
-    {"N", "N", "page previous"},
-    {"y", "y", "sweep"},
-    {"t", "t", "tour"},
-    {"q", "q", "quit"},
+    {" ", "space", "toggle", "play or pause"},
+    {".", ".", "step", "step on"},
+    {",", ",", "step -1", "step back"},
+    {"\033[C", "right", "skip 5", "5 s on"},
+    {"\033[D", "left", "skip -5", "5 s back"},
+    {"0", "0", "seek start", "to the start"},
+    {"g", "g", "seek ", "go to..."},
+    {"\033[A", "up", "speed faster", "faster"},
+    {"\033[B", "down", "speed slower", "slower"},
+    {"r", "r", "speed reverse", "reverse"},
+    {"1", "1", "speed 1", "natural speed"},
+    {"l", "l", "loop", "loop"},
+    {"c", "c", "next-camera", "next camera"},
+    {"C", "C", "previous-camera", "previous camera"},
+    {"v", "v", "camera ", "camera..."},
+    {"]", "]", "next-event", "next event"},
+    {"[", "[", "previous-event", "previous event"},
+    {"e", "e", "event ", "event..."},
+    {"w", "w", "steer 1 0 0 0 0", "fly forward"},
+    {"s", "s", "steer -1 0 0 0 0", "fly back"},
+    {"a", "a", "steer 0 1 0 0 0", "fly left"},
+    {"d", "d", "steer 0 -1 0 0 0", "fly right"},
+    {"\033[5~", "page up", "steer 0 0 1 0 0", "fly up"},
+    {"\033[6~", "page down", "steer 0 0 -1 0 0", "fly down"},
+    {"W", "W", "look 0 5", "look up"},
+    {"S", "S", "look 0 -5", "look down"},
+    {"A", "A", "look -5 0", "look left"},
+    {"D", "D", "look 5 0", "look right"},
+    {"+", "+", "pace faster", "fly faster"},
+    {"-", "-", "pace slower", "fly slower"},
+    {"x", "x", "reset-view", "reset view"},
+    {"V", "V", "save-view ", "save view..."},
+    {"L", "L", "range ", "loop a range..."},
+    {"G", "G", "ghosts", "ghosts"},
+    {"R", "R", "readouts", "readouts"},
+    {"b", "b", "blackout", "blackout"},
+    {"p", "p", "pattern ", "pattern..."},
+    {"P", "P", "pattern off", "pattern off"},
+    {"o", "o", "show ", "show..."},
+    {"O", "O", "shows", "list the shows"},
+    {"u", "u", "undo", "undo aligning"},
+    {"U", "U", "redo", "redo aligning"},
+    {"/", "/", "search ", "search stars..."},
+    {"k", "k", "select ", "select star..."},
+    {"f", "f", "focus", "focus on a star"},
+    {"n", "n", "page next", "next page"},
+    {"N", "N", "page previous", "previous page"},
+    {"y", "y", "sweep", "sweep the years"},
+    {"t", "t", "tour", "tour the sky"},
+    {"q", "q", "quit", "quit"},
 };
 
-static void show_help(void) {
-    log_line("Press a key, or : to type a command.");
+/* Down the columns, on a terminal of 80 by 24. */
+static void show_keys(void) {
+    const size_t rows = (COUNT_OF(bindings) + KEY_COLUMNS - 1) / KEY_COLUMNS;
+    for (size_t row = 0; row < rows; row++) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (size_t i = row; i < COUNT_OF(bindings); i += rows)
+            g_string_append_printf(line, "%9s  %-15s", bindings[i].name, bindings[i].meaning);
+        log_line("%s", g_strchomp(line->str));
+    }
+    log_line("Press : to type a command. `:help` lists them all.");
+}
+
+static void show_commands(void) {
     const control_command *command;
     for (size_t i = 0; (command = control_command_at(i)); i++) {
         g_autofree char *usage = g_strjoin(" ", command->name, command->argument, NULL);
-        g_autoptr(GString) keys = g_string_new(NULL);
-        for (const struct binding *key = bindings; key < bindings + COUNT_OF(bindings); key++) {
-            const size_t length = strcspn(key->command, " ");
-            if (length != strlen(command->name) || strncmp(key->command, command->name, length) != 0)
-                continue;
-            const char *argument = key->command + length;
-            g_string_append_printf(keys, "  <%s>%s", key->name, strlen(argument) > 1 ? argument : "");
-        }
-        log_line("  %-25s %s%s", usage, command->summary, keys->str);
+        log_line("%-35s %s", usage, command->summary);
     }
 }
 
 static void run(terminal *terminal, const char *line) {
     error error;
     if (strcmp(line, "help") == 0)
-        show_help();
+        show_commands();
     else if (!control_run(terminal->control, line, &error))
         log_line("%s", error.message);
     else if (*terminal->control->reply)
@@ -140,7 +145,7 @@ static void press(terminal *terminal, const char *key, size_t length) {
     if (*key == ':')
         begin_typing(terminal, "");
     if (*key == '?' || *key == 'h')
-        show_help();
+        show_keys();
     for (const struct binding *binding = bindings; binding < bindings + COUNT_OF(bindings); binding++) {
         if (strlen(binding->bytes) != length || memcmp(binding->bytes, key, length) != 0)
             continue;
@@ -195,6 +200,11 @@ static phrase departures_of(const control *control) {
         alignment_is_unsaved(&control->alignment) ? "  alignment unsaved" : "");
 }
 
+static phrase stray_of(const production *production, double time) {
+    const joint *joint = production ? machines_find_stray(&production_script(production)->cast, time) : NULL;
+    return joint ? phrase_of("  %s PAST ITS LIMIT", quoted(joint->link->joint).text) : (phrase){{0}};
+}
+
 static void show_status(const terminal *terminal) {
     struct winsize size;
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0)
@@ -202,16 +212,16 @@ static void show_status(const terminal *terminal) {
     const playhead *playhead = terminal->control->playhead;
     const production *production = terminal->control->production;
     const phrase view =
-        phrase_of("%s%s", production ? production_camera_name(production, playhead->camera) : "",
-                  departures_of(terminal->control).text);
+        phrase_of("%s%s%s", production ? production_camera_name(production, playhead->camera) : "",
+                  stray_of(production, playhead->time).text, departures_of(terminal->control).text);
     char line[2048], end[40] = "";
     if (playhead->end > playhead->start)
         snprintf(end, sizeof end, "/%.2f", playhead->end);
     if (terminal->typing)
         snprintf(line, sizeof line, ": %s", terminal->typed);
     else if (terminal->control->is_live)
-        snprintf(line, sizeof line, "live %.2f s  %s  %s  %s  ? help", playhead->time, terminal->feed,
-                 view.text, terminal->figures);
+        snprintf(line, sizeof line, "live %.2f s  %s  %s  %s  ? help", playhead->time, view.text,
+                 terminal->feed, terminal->figures);
     else
         snprintf(line, sizeof line, "%s %.2f%s s  x%g%s  %s  %s  ? help",
                  playhead->playing ? "playing" : "paused ", playhead->time, end, playhead->speed,

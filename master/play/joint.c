@@ -20,26 +20,34 @@ static double value_in_row(const joint *joint, size_t row) {
                          : joint->link->multiplier * value_in_row(joint->leader, row) + joint->link->offset;
 }
 
+static bool is_past_limit(const joint *joint, double value, double show_time) {
+    return (value < joint->link->low - SLACK || value > joint->link->high + SLACK) &&
+           series_coverage(driver_of(joint)->series, show_time) == DATA_PRESENT;
+}
+
+static double time_of_row(const joint *joint, size_t row) {
+    return samples_time(&driver_of(joint)->series->samples, row);
+}
+
 /* Of rows that hold data, the first that is past a limit; or one after the last. */
 static size_t first_stray(const joint *joint, series_rows rows) {
-    const series *series = driver_of(joint)->series;
-    for (; rows.first <= rows.last; rows.first++) {
-        const double value = value_in_row(joint, rows.first);
-        if ((value < joint->link->low - SLACK || value > joint->link->high + SLACK) &&
-            series_coverage(series, samples_time(&series->samples, rows.first)) == DATA_PRESENT)
-            break;
-    }
+    while (rows.first <= rows.last &&
+           !is_past_limit(joint, value_in_row(joint, rows.first), time_of_row(joint, rows.first)))
+        rows.first++;
     return rows.first;
 }
 
-static phrase stray_text(const joint *joint, size_t row) {
+bool joint_is_astray(const joint *joint, double show_time) {
+    return driver_of(joint)->series && is_past_limit(joint, joint_value(joint, show_time), show_time);
+}
+
+phrase joint_stray_text(const joint *joint, double show_time) {
     const linkage_link *link = joint->link;
     return phrase_of(
         "the joint %s of %s is at %s at %.6g s, past its limits of %s to %s; it is drawn as sent",
         quoted(link->joint).text, quoted(joint->body_name).text,
-        joint_amount(joint, value_in_row(joint, row)).text,
-        samples_time(&driver_of(joint)->series->samples, row), joint_amount(joint, link->low).text,
-        joint_amount(joint, link->high).text);
+        joint_amount(joint, joint_value(joint, show_time)).text, show_time,
+        joint_amount(joint, link->low).text, joint_amount(joint, link->high).text);
 }
 
 bool joint_feed(joint *joint, const show_joint *keys, const recording *recording, error *error) {
@@ -57,7 +65,8 @@ void joint_check(joint *joint, intake *intake) {
                  stray = first_stray(joint, (series_rows){0, count - 1});
     joint->was_reported = stray < count;
     if (joint->was_reported)
-        warn_at_key(intake, driver->keys, column, "%s", stray_text(joint, stray).text);
+        warn_at_key(intake, driver->keys, column, "%s",
+                    joint_stray_text(joint, time_of_row(joint, stray)).text);
 }
 
 double joint_value(const joint *joint, double show_time) {
@@ -88,6 +97,6 @@ void joint_watch(joint *joint, double from, double to) {
     const int64_t now_us = g_get_monotonic_time();
     if (!joint->strayed_us || now_us - joint->strayed_us > QUIET_US)
         log_line("%s:%d: warning: %s", driver->keys->place.file, driver->keys->place.line,
-                 stray_text(joint, stray).text);
+                 joint_stray_text(joint, time_of_row(joint, stray)).text);
     joint->strayed_us = now_us;
 }

@@ -32,5 +32,11 @@ pose joint_pose(const joint *joint, double show_time);
  * joint was also past it in the last few seconds. */
 void joint_watch(joint *joint, double from, double to);
 
+/* Whether the joint has data at that time, and is past a limit. */
+bool joint_is_astray(const joint *joint, double show_time);
+
+/* Its value at that time and its limits, as a sentence. */
+phrase joint_stray_text(const joint *joint, double show_time);
+
 /* With its unit, as a show would write it. */
 phrase joint_amount(const joint *joint, double value);

@@ -238,3 +238,11 @@ const body *machine_find_link(const body *body, const char *name, error *error) 
          *names ? suggest(own, names).text : "name the model's node in the body's `links`");
     return NULL;
 }
+
+const joint *machines_find_stray(const cast *cast, double show_time) {
+    for (const body *body = cast->bodies; body < cast->bodies + cast->count; body++)
+        for (size_t i = 0; body->machine && i < body->machine->link_count; i++)
+            if (joint_is_astray(&body->machine->joints[i], show_time))
+                return &body->machine->joints[i];
+    return NULL;
+}

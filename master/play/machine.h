@@ -42,5 +42,8 @@ void machine_free(machine *machine);
 /* `name` is "body/link". Fails with the links that there are, and with no place. */
 const body *machine_find_link(const body *body, const char *name, error *error);
 
+/* The first joint of any machine that is past a limit at that time, or NULL. */
+const joint *machines_find_stray(const cast *cast, double show_time);
+
 /* How it was understood, as lines of "topic: text". The caller frees. */
 char *machine_account(const body *body);

@@ -52,6 +52,7 @@
  * @property {{moved: boolean}} view
  * @property {{name: string, time: number}[]} events
  * @property {{name: string, shown: boolean, ghost: boolean}[]} bodies
+ * @property {string?} past_limit
  * @property {Record<string, boolean?>} layers
  * @property {boolean} blackout
  * @property {string?} show

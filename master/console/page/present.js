@@ -4,7 +4,7 @@ import { makePreview } from "./preview.js";
 import { makeStage } from "./stage.js";
 import { makeTimeline } from "./timeline.js";
 import { makeTransport } from "./transport.js";
-import { make } from "./widgets.js";
+import { asSentence, make, write } from "./widgets.js";
 
 /** @param {import("./master.js").Master} master @returns {import("./widgets.js").Panel} */
 export function presentPanel(master) {
@@ -13,7 +13,8 @@ export function presentPanel(master) {
   const timeline = makeTimeline(master);
   const feeds = makeFeeds();
   const stage = makeStage(master);
-  const deck = make("section", "card deck", transport.element, timeline.element, feeds.element);
+  const stray = make("p", "problem");
+  const deck = make("section", "card deck", transport.element, timeline.element, feeds.element, stray);
   const send =
     (/** @type {string} */ name, argument = "") =>
     () =>
@@ -24,6 +25,7 @@ export function presentPanel(master) {
     element: make("div", "present", preview.element, deck, stage.element),
     update(status) {
       for (const part of [preview, transport, timeline, feeds, stage]) part.update(status);
+      write(stray, asSentence(status.past_limit ?? ""));
     },
     keys: {
       " ": send("toggle"),

@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "master/control/description.h"
+#include "tests/support/machines.h"
 #include "tests/support/operating.h"
 
 #define PATIENCE_MS 60000
@@ -97,7 +99,31 @@ Test(terminal, keys_and_typed_commands_drive_the_playhead_and_the_mode_is_restor
     expect(&session, "g429\177.5\n", "42.50/");
     expect(&session, "\033[C\033[A\033[1;5Cl ", "playing 47.50/100.00 s  x2  ");
     expect(&session, ":speed fast\n", "is not a speed");
-    expect(&session, "?", "next-camera");
+    expect(&session, "?", "lists them all");
+    cr_assert(g_regex_match_simple(" w +fly forward", session.screen->str, 0, 0));
+    cr_assert_not(g_regex_match_simple("(\n.*){24}", session.screen->str, G_REGEX_NEWLINE_LF, 0),
+                  "it scrolls");
+    expect(&session, ":help\n", "save-alignment");
+    expect(&session, "q", "");
+    expect_clean_end(&session);
+}
+
+Test(terminal, the_status_tells_of_a_joint_while_it_is_past_its_limit) {
+    scratch_write("arm.urdf", ROBOT(CUBE("base") CUBE("tip") JOINT("reach", "prismatic", "base", "tip",
+                                                                   "<limit lower=\"0\" upper=\"1\"/>")));
+    scratch_write("arm.csv", "t,a\n0,0\n4,2\n");
+    operated =
+        operated_show("bodies: {name: arm, model: arm.urdf, motion: {file: arm.csv, joints: {reach: a}}}");
+    operate("pause"), operate("seek 3");
+    json_auto_t *past = control_describe(operated);
+    assert_contains(json_string_value(json_object_get(past, "past_limit")), "'reach' of 'arm' is at 1.5 m");
+    operate("seek 2");
+    json_auto_t *within = control_describe(operated);
+    cr_assert(json_is_null(json_object_get(within, "past_limit")));
+
+    session session = open_session(false);
+    expect(&session, "g3\n", "3.00/4.00 s  x1 loop  overview  'reach' PAST ITS LIMIT");
+    expect(&session, "g1\n", "1.00/4.00 s  x1 loop  overview  3 of 3");
     expect(&session, "q", "");
     expect_clean_end(&session);
 }
