@@ -5,11 +5,11 @@ PREFIX ?= /usr/local
 RELEASE := $(shell sed -n 's/.*CYCLORAMA_RELEASE "\(.*\)"/\1/p' common/version.h)
 STAGE := $(BUILD)/stage
 
-.PHONY: install install-master install-slave uninstall deb deb-slave stage-master stage-slave
+.PHONY: install install-master install-slave uninstall deb deb-slave stage-master stage-slave prefix-is-whole
 install: install-slave
 	@+$(MAKE) install-master
 
-install-master install-slave: install-%:
+install-master install-slave: install-%: | prefix-is-whole
 	@packaging/install-packages $(if $(filter slave,$*),slave,build) install
 	@+$(SUBMAKE) $(if $(filter slave,$*),SLAVE_ONLY=1) stage-$*
 	@mkdir -p '$(DESTDIR)$(PREFIX)'
@@ -18,7 +18,11 @@ install-master install-slave: install-%:
 	@[ -n '$(DESTDIR)' ] || [ "$$(id -u)" != 0 ] || ldconfig
 	@echo "Installed the $* in $(DESTDIR)$(PREFIX)"
 
-uninstall:
+# Some shells leave the ~ of PREFIX=~/.local as it is.
+prefix-is-whole:
+	@case '$(PREFIX)' in /* | '') ;; *) echo 'PREFIX must start with /, as in PREFIX=$$HOME/.local' >&2 && exit 1 ;; esac
+
+uninstall: | prefix-is-whole
 	@+$(SUBMAKE) stage-master stage-slave
 	@find $(STAGE)/master $(STAGE)/slave ! -type d -printf '%P\n' | while read -r file; do rm -f '$(DESTDIR)$(PREFIX)'/"$$file"; done
 	@rm -rf $(STAGE) '$(DESTDIR)$(PREFIX)/share/cyclorama' '$(DESTDIR)$(PREFIX)/share/doc/cyclorama'

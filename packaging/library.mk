@@ -44,7 +44,7 @@ INSTALLED_FLAGS = $$(PKG_CONFIG_SYSROOT_DIR=$(INSTALLED) PKG_CONFIG_PATH=$(INSTA
 
 # It comes last, so that the second make reads no dependency file that the first is still writing.
 $(BUILD)/installed.made: $(call LIBRARY,master) $(call LIBRARY,slave) common/library/cyclorama.h packaging/cyclorama.pc.in \
-    packaging/install.mk | $(PROGRAMS) demo-files $(BUILD)/tests/run $(STUNTS)
+    packaging/install.mk packaging/completion.bash | $(PROGRAMS) demo-files $(BUILD)/tests/run $(STUNTS)
 	@rm -rf $(INSTALLED)
 	@+$(MAKE) install DESTDIR=$(INSTALLED) PREFIX=/opt/cyclorama STAGE=$(BUILD)/stage-tested
 	@touch $@
