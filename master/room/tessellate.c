@@ -5,50 +5,18 @@
 #include <glib.h>
 
 #include "common/memory.h"
+#include "master/room/probe.h"
 
 #define STRAY_PIXELS 0.12 /* how far a flat cell may put a ray from where the screen has it */
 #define JUMP_PIXELS 0.3   /* a single pixel that strays more lies on a jump, such as a pillar's edge */
-#define EDGE_PIXELS 0.25  /* how far the edge of the light may be from its chord */
 #define WIDEST_CELL 64    /* pixels; cells also bound the part of the picture that reads the layer */
-#define WIDEST_EDGE_CELL 16
 #define RING_LIMIT (4 * WIDEST_CELL)
-#define NO_VERTEX UINT32_MAX
-
-typedef struct sample {
-    double pixel[2];
-    dvec3 point;
-    bool lit;
-    uint32_t vertex;
-} sample;
-
-typedef struct cell {
-    int from[2], to[2];
-    bool is_jump;
-} cell;
 
 typedef struct mesher {
-    const rig *rig;
-    const rig_channel *channel;
-    int size[2];
+    probe probe;
     GHashTable *corners; /* of cells: from key_of() to its sample */
     GArray *cells, *pixels, *points, *indices;
 } mesher;
-
-static sample sample_at(const mesher *mesher, double x, double y) {
-    sample sample = {.pixel = {x, y}, .vertex = NO_VERTEX};
-    const double across = x / mesher->size[0], down = y / mesher->size[1];
-    sample.lit = rig_trace(mesher->rig, mesher->channel, across, down, &sample.point);
-    /* A warp that ends just where the picture does may miss there by rounding. */
-    const double inside[] = {CLAMP(across, 1e-6, 1 - 1e-6), CLAMP(down, 1e-6, 1 - 1e-6)};
-    if (!sample.lit && (inside[0] != across || inside[1] != down))
-        sample.lit = rig_trace(mesher->rig, mesher->channel, inside[0], inside[1], &sample.point);
-    return sample;
-}
-
-static sample sample_between(const mesher *mesher, const sample *a, const sample *b, double fraction) {
-    return sample_at(mesher, a->pixel[0] + (b->pixel[0] - a->pixel[0]) * fraction,
-                     a->pixel[1] + (b->pixel[1] - a->pixel[1]) * fraction);
-}
 
 static void *key_of(int x, int y) {
     return GINT_TO_POINTER(y << 15 | x);
@@ -57,7 +25,7 @@ static void *key_of(int x, int y) {
 static sample *corner_at(mesher *mesher, int x, int y) {
     sample *corner = g_hash_table_lookup(mesher->corners, key_of(x, y));
     if (!corner) {
-        const sample made = sample_at(mesher, x, y);
+        const sample made = probe_at(&mesher->probe, x, y);
         corner = g_memdup2(&made, sizeof made);
         g_hash_table_insert(mesher->corners, key_of(x, y), corner);
     }
@@ -68,96 +36,6 @@ static sample *corner_at(mesher *mesher, int x, int y) {
 static void corner_position(const cell *cell, int corner, int at[2]) {
     at[0] = corner == 1 || corner == 2 ? cell->to[0] : cell->from[0];
     at[1] = corner >= 2 ? cell->to[1] : cell->from[1];
-}
-
-/* The last lit place between a lit sample and a dark one. */
-static sample crossing(const mesher *mesher, const sample *a, const sample *b) {
-    sample lit = a->lit ? *a : *b, dark = a->lit ? *b : *a;
-    for (int i = 0; i < 10; i++) {
-        const sample middle = sample_between(mesher, &lit, &dark, 0.5);
-        *(middle.lit ? &lit : &dark) = middle;
-    }
-    return lit;
-}
-
-/* How large a small step at a point looks. An eye that moves may see it from any side. */
-static double seen_length(const mesher *mesher, dvec3 point, dvec3 step) {
-    return dvec3_length(
-        mesher->rig->is_tracked ? step : dvec3_cross(step, dvec3_unit(dvec3_sub(point, mesher->rig->eye))));
-}
-
-/* The most, in pixels, that a line between two of a polygon's corners strays from the screen. */
-static double stray_of(const mesher *mesher, const sample *polygon, int count, bool may_be_dark) {
-    double worst = 0, finest = INFINITY, coarsest = 0;
-    for (const sample *a = polygon; a < polygon + count; a++) {
-        for (const sample *b = polygon; b < a; b++) {
-            const double pixels = hypot(a->pixel[0] - b->pixel[0], a->pixel[1] - b->pixel[1]);
-            if (pixels < 0.5)
-                continue;
-            const double size = seen_length(mesher, a->point, dvec3_sub(b->point, a->point)) / pixels;
-            finest = fmin(finest, size), coarsest = fmax(coarsest, size);
-            const int parts = pixels > 12 ? 4 : 2;
-            for (int part = 1; part < parts; part++) {
-                const sample real = sample_between(mesher, a, b, (double)part / parts);
-                const dvec3 flat = dvec3_lerp(a->point, b->point, (double)part / parts);
-                if (real.lit)
-                    worst = fmax(worst, seen_length(mesher, real.point, dvec3_sub(flat, real.point)));
-                else if (!may_be_dark)
-                    return INFINITY;
-            }
-        }
-    }
-    /* With no screen, no other projector has to agree, and larger cells draw faster. */
-    if (mesher->rig->is_at_infinity)
-        finest = fmin(1.5 * coarsest, 5 * finest);
-    /* At a pole, pixels have no width. */
-    return worst < 1e-12 ? 0 : worst / fmax(finest, coarsest / 3);
-}
-
-static bool is_dark_within(const mesher *mesher, const cell *cell) {
-    for (int row = 0; row <= 4; row++)
-        for (int column = 0; column <= 4; column++)
-            if (sample_at(mesher, cell->from[0] + (cell->to[0] - cell->from[0]) * column / 4.0,
-                          cell->from[1] + (cell->to[1] - cell->from[1]) * row / 4.0)
-                    .lit)
-                return false;
-    return true;
-}
-
-/* Whether it is lit just to one side of the chord, and dark just to the other. */
-static bool edge_is_straight(const mesher *mesher, const sample *a, const sample *b) {
-    const double run[] = {b->pixel[0] - a->pixel[0], b->pixel[1] - a->pixel[1]};
-    const double aside = EDGE_PIXELS / fmax(hypot(run[0], run[1]), 1e-9);
-    for (int part = 1; part < 4; part++) {
-        const double x = a->pixel[0] + run[0] * part / 4, y = a->pixel[1] + run[1] * part / 4;
-        if (sample_at(mesher, x + run[1] * aside, y - run[0] * aside).lit ==
-            sample_at(mesher, x - run[1] * aside, y + run[0] * aside).lit)
-            return false;
-    }
-    return true;
-}
-
-/* In pixels; infinite if its light has no simple outline. */
-static double cell_stray(const mesher *mesher, const cell *cell, const sample corners[4]) {
-    sample polygon[8];
-    int count = 0, crossings[4], crossing_count = 0;
-    const bool is_mixed = (corners[0].lit + corners[1].lit + corners[2].lit + corners[3].lit) % 4;
-    if (is_mixed && MAX(cell->to[0] - cell->from[0], cell->to[1] - cell->from[1]) > WIDEST_EDGE_CELL)
-        return INFINITY;
-    for (int k = 0; k < 4; k++) {
-        if (corners[k].lit)
-            polygon[count++] = corners[k];
-        if (corners[k].lit != corners[(k + 1) % 4].lit) {
-            crossings[crossing_count++] = count;
-            polygon[count++] = crossing(mesher, &corners[k], &corners[(k + 1) % 4]);
-        }
-    }
-    if (!count)
-        return is_dark_within(mesher, cell) ? 0 : INFINITY;
-    if (crossing_count &&
-        (crossing_count != 2 || !edge_is_straight(mesher, &polygon[crossings[0]], &polygon[crossings[1]])))
-        return INFINITY;
-    return stray_of(mesher, polygon, count, is_mixed);
 }
 
 /* A multiple of four pixels where possible, since GPUs shade blocks of that size. */
@@ -185,7 +63,7 @@ static void add_cell(mesher *mesher, cell cell) {
     sample corners[4];
     for (int k = 0, at[2]; k < 4; k++)
         corner_position(&cell, k, at), corners[k] = *corner_at(mesher, at[0], at[1]);
-    const double stray = cell_stray(mesher, &cell, corners);
+    const double stray = probe_cell_stray(&mesher->probe, &cell, corners);
     if (stray > STRAY_PIXELS && !is_one_pixel(&cell)) {
         add_quarters(mesher, &cell);
         return;
@@ -203,15 +81,16 @@ static int first_cell_size(const mesher *mesher) {
             const int step[] = {i % TRIALS, i / TRIALS};
             cell cell;
             for (int axis = 0; axis < 2; axis++) {
-                cell.from[axis] = MAX(mesher->size[axis] - size, 0) * step[axis] / (TRIALS - 1);
-                cell.to[axis] = MIN(cell.from[axis] + size, mesher->size[axis]);
+                cell.from[axis] = MAX(mesher->probe.size[axis] - size, 0) * step[axis] / (TRIALS - 1);
+                cell.to[axis] = MIN(cell.from[axis] + size, mesher->probe.size[axis]);
             }
             sample corners[4];
             bool is_lit = true;
             for (int k = 0, at[2]; k < 4; k++)
-                corner_position(&cell, k, at), is_lit &= (corners[k] = sample_at(mesher, at[0], at[1])).lit;
+                corner_position(&cell, k, at),
+                    is_lit &= (corners[k] = probe_at(&mesher->probe, at[0], at[1])).lit;
             lit += is_lit;
-            flat += is_lit && stray_of(mesher, corners, 4, true) <= STRAY_PIXELS;
+            flat += is_lit && probe_stray(&mesher->probe, corners, 4, true) <= STRAY_PIXELS;
         }
         if (4 * flat >= 3 * lit)
             return size;
@@ -294,7 +173,7 @@ static void add_polygon(mesher *mesher, const uint32_t *vertices, int count) {
         mean.point = dvec3_add(mean.point,
                                dvec3_scale(g_array_index(mesher->points, dvec3, vertices[i]), 1.0 / count));
     }
-    sample middle = sample_at(mesher, mean.pixel[0], mean.pixel[1]);
+    sample middle = probe_at(&mesher->probe, mean.pixel[0], mean.pixel[1]);
     const uint32_t hub = vertex_of(mesher, middle.lit ? &middle : &mean);
     for (int i = 0; i < count; i++)
         g_array_append_vals(mesher->indices, ((uint32_t[]){hub, vertices[i], vertices[(i + 1) % count]}), 3);
@@ -302,7 +181,7 @@ static void add_polygon(mesher *mesher, const uint32_t *vertices, int count) {
 
 /* The whole pixel shows what its centre does. */
 static void add_jump(mesher *mesher, const cell *cell) {
-    const sample centre = sample_at(mesher, cell->from[0] + 0.5, cell->from[1] + 0.5);
+    const sample centre = probe_at(&mesher->probe, cell->from[0] + 0.5, cell->from[1] + 0.5);
     if (!centre.lit)
         return;
     uint32_t vertices[4];
@@ -323,7 +202,7 @@ static void add_triangles(mesher *mesher, const cell *cell) {
         if (here->lit)
             vertices[count++] = vertex_of(mesher, here);
         if (here->lit != next->lit) {
-            sample edge = crossing(mesher, here, next);
+            sample edge = probe_crossing(&mesher->probe, here, next);
             vertices[count++] = vertex_of(mesher, &edge);
         }
     }
@@ -331,19 +210,19 @@ static void add_triangles(mesher *mesher, const cell *cell) {
 }
 
 footprint tessellate(const rig *rig, const rig_channel *channel) {
-    mesher mesher = {.rig = rig,
-                     .channel = channel,
+    mesher mesher = {.probe = {rig, channel},
                      .corners = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                      .cells = g_array_new(false, false, sizeof(cell)),
                      .pixels = g_array_new(false, false, 2 * sizeof(double)),
                      .points = g_array_new(false, false, sizeof(dvec3)),
                      .indices = g_array_new(false, false, sizeof(uint32_t))};
-    rig_picture_size(channel, mesher.size);
+    rig_picture_size(channel, mesher.probe.size);
     const int size = first_cell_size(&mesher);
-    for (int y = 0; y < mesher.size[1]; y += size)
-        for (int x = 0; x < mesher.size[0]; x += size)
+    for (int y = 0; y < mesher.probe.size[1]; y += size)
+        for (int x = 0; x < mesher.probe.size[0]; x += size)
             add_cell(&mesher, (cell){.from = {x, y},
-                                     .to = {MIN(x + size, mesher.size[0]), MIN(y + size, mesher.size[1])}});
+                                     .to = {MIN(x + size, mesher.probe.size[0]),
+                                            MIN(y + size, mesher.probe.size[1])}});
     follow_slivers(&mesher);
     for (guint i = 0; i < mesher.cells->len; i++) {
         const cell *each = &g_array_index(mesher.cells, cell, i);
@@ -351,7 +230,7 @@ footprint tessellate(const rig *rig, const rig_channel *channel) {
     }
     footprint made = {.vertex_count = mesher.points->len,
                       .triangle_count = mesher.indices->len / 3,
-                      .size = {mesher.size[0], mesher.size[1]}};
+                      .size = {mesher.probe.size[0], mesher.probe.size[1]}};
     made.pixels = (double(*)[2])g_array_free(mesher.pixels, false);
     made.points = (dvec3 *)g_array_free(mesher.points, false);
     made.indices = (uint32_t *)g_array_free(mesher.indices, false);

@@ -1,4 +1,5 @@
-/* Shared by recording.c, which reads whole files, and recording_live.c, which reads a row at a time. */
+/* Shared by recording.c, which opens the tables; extract.c, which reads whole columns; and recording_live.c,
+ * which reads a row at a time. */
 #pragma once
 
 #include "master/import/motion/recording.h"
