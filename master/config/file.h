@@ -8,8 +8,7 @@
 #define MEGABYTE ((size_t)1 << 20)
 
 /* Unpacks gzip. A zero byte follows the data. `limit` also holds for what is unpacked, and a gzip bomb is
- * refused sooner. The error starts with
- * the path. */
+ * refused sooner. The error starts with the path. */
 GBytes *file_read(const char *path, size_t limit, error *error);
 
 /* Takes over what file_read() gave, and returns it without a byte order mark, as UTF-8 if the mark was

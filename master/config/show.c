@@ -247,6 +247,8 @@ static bool finish_show(void *fields, error *error) {
     return check_bodies(show, error) && check_annotations(show, error);
 }
 
+const dvec3 show_norths[] = {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}};
+
 static const config_key show_keys[] = {
     {"bodies", FIELD(show, bodies), KEY_SECTION, "the things to draw", "[{name: ship, model: hull.stl}]",
      .list = true, .limit = {SHOW_BODY_LIMIT, "bodies"}, .section = &body_section},

@@ -75,7 +75,7 @@ typedef struct show {
     const show_ground *ground;
     double origin_deg[2]; /* latitude and longitude of the world's origin */
 
-    int north; /* +X, +Y, -X or -Y */
+    int north; /* among show_norths */
     const show_seabed *seabed;
     CONFIG_LIST(show_wire) wires;
     const show_legend *legend;
@@ -87,6 +87,9 @@ typedef struct show {
 
 /* For config_read(). Names are unique, every body that is named exists, and parents form no loop. */
 extern const config_section show_section;
+
+/* +X, +Y, -X and -Y. */
+extern const dvec3 show_norths[];
 
 /* Also places the sun of a show with no sky. */
 extern const show_sky show_default_sky;

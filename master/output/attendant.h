@@ -28,7 +28,7 @@ typedef struct attendant {
     void (*stop)(void *self);
 
     /* The next frame is the first of this edition, which lasts until the next call. It is called for the
-     * first edition too. To use the pack for longer, keep a act_hold() of the edition's owner. It is called
+     * first edition too. To use the pack for longer, keep an act_hold() of the edition's owner. It is called
      * from within the lock, so it must not run commands or call the room server. */
     void (*changed)(void *self, const edition *edition);
 

@@ -121,7 +121,7 @@ bool animator_can_be_missed(const cast *cast, const animator *animator) {
             cast->end > samples_end(&animator->span) + frame_s);
 }
 
-clip_moment animator_moment(const animator *animator, double show_time) {
+static clip_moment animator_moment(const animator *animator, double show_time) {
     const show_animation *keys = animator->keys;
     const double duration_s = animator->clip.timing.duration_s;
     double time_s = (show_time - keys->start_s) * fabs(keys->speed);

@@ -34,8 +34,6 @@ void animators_extend(cast *cast);
  */
 bool animator_can_be_missed(const cast *cast, const animator *animator);
 
-clip_moment animator_moment(const animator *animator, double show_time);
-
 /* Its triangles at that time, corner by corner, from the centre in its facts. The caller frees. Not for a
  * cast that is playing. */
 dvec3 *animator_corners(const animator *animator, double show_time, size_t *count, error *error);

@@ -46,7 +46,7 @@ static pose orbiting_pose(const camera *camera, double show_time) {
 }
 
 static pose aboard_pose(const camera *camera, double show_time) {
-    return pose_mul(body_pose_at(camera->body, show_time), (pose){camera->position, camera->attitude});
+    return pose_mul(body_pose_at(camera->body, show_time), fixed_pose(camera, show_time));
 }
 
 static pose mounted_pose(const camera *camera, double show_time) {

@@ -22,7 +22,7 @@ struct camera {
     dquat attitude;
     double front_deg; /* added to a bearing, gives the yaw that puts it at the screen's front */
     double start_s, period_s;
-    const struct plot *plot; /* of a camera with a path or cuts (direction.h) */
+    const struct itinerary *itinerary; /* of a camera with a path or cuts (direction.h) */
 };
 
 /* At least one: a show with none gets one that frames its bodies. The caller frees the array. */

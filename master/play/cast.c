@@ -41,30 +41,32 @@ static void zero_dates(cast *cast, intake *intake) {
             *samples_row(&body->track->samples, i) -= earliest * sqrt(body->keys->motion->froude);
 }
 
-void cast_extend(cast *cast, const samples *samples) {
-    if (samples->live.is_on)
-        return;
-    cast->start = cast->has_motion ? fmin(cast->start, samples_start(samples)) : samples_start(samples);
-    cast->end = cast->has_motion ? fmax(cast->end, samples_end(samples)) : samples_end(samples);
+void cast_include(cast *cast, double start, double end) {
+    cast->start = cast->has_motion ? fmin(cast->start, start) : start;
+    cast->end = cast->has_motion ? fmax(cast->end, end) : end;
     cast->has_motion = true;
 }
 
+void cast_extend(cast *cast, const samples *samples) {
+    if (!samples->live.is_on)
+        cast_include(cast, samples_start(samples), samples_end(samples));
+}
+
 static void find_span(cast *cast) {
-    for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++) {
+    for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         if (body->track)
             cast_extend(cast, &body->track->samples);
-    }
 }
 
 /* The show has one north, which is known only once every track is read. */
 static void find_north(cast *cast) {
-    static const dvec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}};
+
     bool is_geographic = false;
     for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         is_geographic |= body->track && body->track->is_geographic;
     for (const fleet *fleet = cast->fleets; fleet < cast->fleets + cast->fleet_count; fleet++)
         is_geographic |= fleet->exercise.reports.is_geographic || fleet->exercise.reports.x_is_east;
-    cast->north = axes[key_given(cast->show, north) ? cast->show->north : is_geographic];
+    cast->north = show_norths[key_given(cast->show, north) ? cast->show->north : is_geographic];
     for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         if (body->track && body->track->has_heading && !body->track->is_geographic && !body->parent)
             track_turn(body->track, atan2(cast->north.y, cast->north.x));
@@ -170,9 +172,7 @@ bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake,
         if (body->keys->parent &&
             !(body->parent = cast_find(cast, body->keys->parent, key_line(body->keys, parent), error)))
             return false;
-    if (!mount_cameras(cast, intake, error))
-        return false;
-    if (!fleets_read(cast, intake, error))
+    if (!mount_cameras(cast, intake, error) || !fleets_read(cast, intake, error))
         return false;
     zero_dates(cast, intake);
     find_span(cast);

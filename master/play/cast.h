@@ -70,7 +70,8 @@ static inline body *cast_end_of_mounts(const cast *cast) {
  * intake its recordings. Either way, the caller clears the cast. */
 bool cast_load(cast *cast, const show *show, pack_builder *pack, intake *intake, error *error);
 
-/* Widens the span to take in other samples. Only while the show loads. */
+/* Each widens the span, to take in two times or other samples. Only while the show loads. */
+void cast_include(cast *cast, double start, double end);
 void cast_extend(cast *cast, const samples *samples);
 
 /* Frees the recordings, which hold whole files. */

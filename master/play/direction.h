@@ -1,4 +1,4 @@
-/* Cameras that follow a plot: keyframed paths, and cuts among other cameras. */
+/* Cameras that follow an itinerary: keyframed paths, and cuts among other cameras. */
 #pragma once
 
 #include "master/play/annotation/annotations.h"

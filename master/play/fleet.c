@@ -27,7 +27,7 @@ static void free_costume(void *data) {
 }
 
 bool fleets_read(cast *cast, intake *intake, error *error) {
-    static const dvec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}};
+
     const show *show = cast->show;
     cast->fleets = allocate(show->exercises.count, sizeof(fleet));
     while (cast->fleet_count < show->exercises.count) {
@@ -35,8 +35,8 @@ bool fleets_read(cast *cast, intake *intake, error *error) {
         fleet *fleet = &cast->fleets[cast->fleet_count++];
         fleet->costumes = g_ptr_array_new_with_free_func(free_costume);
         fleet->bodies = g_hash_table_new_full(NULL, NULL, NULL, free_stand_in);
-        if (!exercise_read(&fleet->exercise, keys, key_given(show, north) ? &axes[show->north] : NULL, intake,
-                           error))
+        if (!exercise_read(&fleet->exercise, keys, key_given(show, north) ? &show_norths[show->north] : NULL,
+                           intake, error))
             return false;
     }
     return true;
@@ -188,8 +188,7 @@ bool fleets_finish(cast *cast, pack_builder *pack, intake *intake, error *error)
                         "line them up "
                         "with `time_offset`",
                         exercise->start, exercise->end);
-        cast_extend(cast,
-                    &(samples){.count = 2, .width = 1, .values = (double[]){exercise->start, exercise->end}});
+        cast_include(cast, exercise->start, exercise->end);
         if (!dress(fleet, pack, intake, error))
             return false;
         if (pack)

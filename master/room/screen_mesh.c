@@ -29,8 +29,7 @@ screen_mesh *screen_mesh_make(dvec3 *points, dvec3 *uvs, uint32_t *indices, size
 void screen_mesh_free(void *object) {
     screen_mesh *mesh = object;
     caster_free(mesh->in_room);
-    if (mesh->in_picture)
-        caster_free(mesh->in_picture);
+    caster_free(mesh->in_picture);
     free(mesh->points), free(mesh->uvs), free(mesh->indices), free(mesh);
 }
 

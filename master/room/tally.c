@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-double tally_rate_hz(const tally *tally) {
+static double tally_rate_hz(const tally *tally) {
     const int64_t span_ns = tally->last_ns - tally->first_ns;
     return span_ns > 0 ? (double)(tally->frames - 1) * 1e9 / (double)span_ns : 0;
 }

@@ -62,7 +62,6 @@ typedef struct tally {
     channel_tally channels[RIG_CHANNEL_LIMIT];
 } tally;
 
-double tally_rate_hz(const tally *tally);
 size_t tally_locked(const tally *tally);
 
 /* One line, such as "60.0 Hz, 3 of 3 locked, skew 19 us". */

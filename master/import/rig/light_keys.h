@@ -3,6 +3,7 @@
 
 #include "master/config/config.h"
 #include "master/room/rig.h"
+#include "master/room/tuning.h"
 
 #define MASK_CORNER_LIMIT 64
 
@@ -17,8 +18,6 @@ typedef struct channel_light_keys {
 
 extern const config_section mask_section, map_section;
 
-#define BLACK_LEVEL_RANGE .low = 0, .high = 0.1
-
 /* Rows for a struct whose `light` is a rig_light. */
 #define RIG_LIGHT_KEYS(type)                                                                                 \
     {"blend", FIELD(type, light.blend), KEY_CHOICE, "whether overlaps are blended",                          \
@@ -29,7 +28,7 @@ extern const config_section mask_section, map_section;
          .high = 4},                                                                                         \
     {                                                                                                        \
         "black_level", FIELD(type, light.black_level), KEY_NUMBER,                                           \
-            "a projector's black, as a share of its white", "0.001", BLACK_LEVEL_RANGE                       \
+            "a projector's black, as a share of its white", "0.001", TUNING_BLACK_RANGE                      \
     }
 
 /* Rows for a struct whose `light` is a channel_light_keys. */
@@ -37,15 +36,13 @@ extern const config_section mask_section, map_section;
     {"gain",           FIELD(type, light.gain),                                                              \
      KEY_NUMBER,       "the share of its light that it gives",                                               \
      "[1, 0.95, 0.9]", .list = true,                                                                         \
-     .low = 0,         .high = 1},                                                                           \
-        {"gamma",    FIELD(type, light.gamma),                                                               \
-         KEY_NUMBER, "its projector's gamma",                                                                \
-         "2.4",      .list = true,                                                                           \
-         .low = 1,   .high = 5},                                                                             \
-        {"black_level",    FIELD(type, light.black_level),                                                   \
-         KEY_NUMBER,       "its projector's black, as a share of its white",                                 \
-         "0.001",          .list = true,                                                                     \
-         BLACK_LEVEL_RANGE},                                                                                 \
+     TUNING_GAIN_RANGE},                                                                                     \
+        {"gamma",      FIELD(type, light.gamma), KEY_NUMBER, "its projector's gamma", "2.4",                 \
+         .list = true, TUNING_GAMMA_RANGE},                                                                  \
+        {"black_level",     FIELD(type, light.black_level),                                                  \
+         KEY_NUMBER,        "its projector's black, as a share of its white",                                \
+         "0.001",           .list = true,                                                                    \
+         TUNING_BLACK_RANGE},                                                                                \
         {"masks",                                                                                            \
          FIELD(type, light.masks),                                                                           \
          KEY_SECTION,                                                                                        \

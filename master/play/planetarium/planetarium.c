@@ -19,11 +19,8 @@ planetarium *planetarium_make(const starmap *map, cast *cast, const rig *rig, pa
     }
     sky->placards = placards_make(map, pack);
     stars_load(sky, pack);
-    if (keys->cues.count) {
-        cast->start = cast->has_motion ? fmin(cast->start, 0) : 0;
-        cast->end = cast->has_motion ? fmax(cast->end, keys->duration_s) : keys->duration_s;
-        cast->has_motion = true;
-    }
+    if (keys->cues.count)
+        cast_include(cast, 0, keys->duration_s);
     return sky;
 }
 
