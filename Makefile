@@ -193,7 +193,10 @@ $(BUILD)/bench/animation: $(call objects,$(addprefix tests/,cluster/cluster.c cl
     support/ripples.c support/scratch.c)) | $(BUILD)/bench/cyclorama-slave
 $(BUILD)/bench/planetarium $(BUILD)/tests/run: $(call objects,$(addprefix configs/planetarium/,institute.c topics.c))
 $(BUILD)/bench/planetarium: | $(BUILD)/bench/cyclorama-slave
-$(BUILD)/bench/calibration $(BUILD)/bench/load: $(call objects,tests/support/scratch.c)
+$(BUILD)/bench/calibration: $(call objects,tests/support/scratch.c)
+$(BUILD)/bench/commands: $(call objects,$(addprefix tests/support/,built.c ripples.c scratch.c traffic.c) \
+    $(addprefix configs/planetarium/,institute.c topics.c))
+$(BUILD)/bench/exercise: $(call objects,tests/support/traffic.c)
 $(BUILD)/bench/export: $(call objects,tests/support/built.c tests/support/scratch.c) | $(BUILD)/bench/cyclorama-slave
 
 # Each example in configs/ has a program that writes its synthetic models and tables.

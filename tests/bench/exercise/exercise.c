@@ -8,29 +8,10 @@
 #include "common/log.h"
 #include "master/play/production.h"
 #include "slave/scene/census.h"
+#include "tests/support/traffic.h"
 
 #define SHIPS 10000
-#define REPORTS 100 /* of each ship, a minute apart */
 #define FRAMES 300
-
-static bool write_table(const char *path, bool shuffled) {
-    g_autoptr(GString) text = g_string_new("MMSI,BaseDateTime,LAT,LON,SOG,COG,Heading,VesselName,IMO,"
-                                           "CallSign,VesselType,Status,Length,Width,Draft,Cargo\n");
-    for (long row = 0; row < (long)SHIPS * REPORTS; row++) {
-        const long index = shuffled ? row * 7919 % ((long)SHIPS * REPORTS) : row;
-        const int ship = (int)(index % SHIPS), minute = (int)(index / SHIPS);
-        const double turn = ship * 2.399963, reach = 0.9 * sqrt((ship + 0.5) / SHIPS),
-                     angle = ship + 0.03 * minute;
-        const double course = fmod(degrees(angle) + 90, 360);
-        g_string_append_printf(
-            text,
-            "%d,2024-05-01T%02d:%02d:%02d,%.5f,%.5f,11.7,%.1f,%.0f,SYNTHETIC %d,,S%d,%d,0,%d,20,6.5,70\n",
-            200000000 + ship, minute / 60, minute % 60, ship % 60, 50 + reach * cos(turn) + 0.1 * cos(angle),
-            1.56 * (reach * sin(turn) + 0.1 * sin(angle)), course, ship % 3 ? floor(course) : 511, ship, ship,
-            30 + ship % 7 * 10, 20 + ship % 280);
-    }
-    return g_file_set_contents(path, text->str, (gssize)text->len, NULL);
-}
 
 static double ms_since(int64_t start_ns) {
     return (double)(clock_now_ns() - start_ns) / 1e6;
@@ -97,8 +78,8 @@ int main(int count, char **arguments) {
     const bool done =
         g_file_set_contents(show, "{sky: {}, sea: {}, exercises: {file: ais.csv, trail: 600, labels: 12}}\n",
                             -1, NULL) &&
-        write_table(table, false) && measure(show, true, &error) && write_table(table, true) &&
-        measure(show, false, &error);
+        traffic_write(table, SHIPS, false) && measure(show, true, &error) &&
+        traffic_write(table, SHIPS, true) && measure(show, false, &error);
     if (count == 1)
         g_unlink(table), g_unlink(show), g_rmdir(folder);
     if (!done)
