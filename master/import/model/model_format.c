@@ -9,10 +9,11 @@
 
 /* Solvers in Fortran write 1.5D+02, which assimp would read as 1.5. */
 static void mend_exponents(char *text, size_t size) {
-    for (size_t i = 2; i + 2 < size; i++)
-        if ((text[i] | 0x20) == 'd' && (text[i + 1] == '+' || text[i + 1] == '-') &&
-            g_ascii_isdigit(text[i - 1]) && g_ascii_isdigit(text[i + 2]))
-            text[i] = 'e';
+    for (const char *letter = "dD"; *letter && size > 4; letter++)
+        for (char *at = text + 2, *end = text + size - 2; (at = memchr(at, *letter, (size_t)(end - at)));
+             at++)
+            if ((at[1] == '+' || at[1] == '-') && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[2]))
+                *at = 'e';
 }
 
 /* assimp knows only lower case, and takes a file that stops early for a whole one. */
@@ -69,7 +70,8 @@ static GBytes *prepare_obj(GBytes *bytes, error *error) {
             start++;
         const char *newline = memchr(text + start, '\n', size - start);
         end = newline ? (size_t)(newline - text) + 1 : size;
-        memmove(text + kept, text + start, end - start);
+        if (kept < start)
+            memmove(text + kept, text + start, end - start);
         if (end > start && text[kept] == 'v')
             mend_exponents(text + kept, end - start);
         kept += end - start;
@@ -78,7 +80,7 @@ static GBytes *prepare_obj(GBytes *bytes, error *error) {
 }
 
 static GBytes *prepare_ply(GBytes *bytes, error *error) {
-    bytes = ply_unpadded(file_as_text(bytes));
+    bytes = ply_mended(file_as_text(bytes));
     if (!ply_check((cell){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)}, error))
         g_clear_pointer(&bytes, g_bytes_unref);
     return bytes;

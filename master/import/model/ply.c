@@ -55,18 +55,20 @@ static bool take_value(walk *walk, const scalar_type *type, double *value) {
     }
     if ((size_t)(walk->end - walk->at) < type->size)
         return false;
-    *value = 0;
-    for (size_t i = 0; i < type->size; i++)
-        *value = *value * 256 + (uint8_t)walk->at[walk->is_big_endian ? i : type->size - 1 - i];
+    uint32_t whole = 0;
+    for (size_t i = 0; type->is_whole && i < type->size; i++)
+        whole = whole << 8 | (uint8_t)walk->at[walk->is_big_endian ? i : type->size - 1 - i];
+    *value = whole;
     walk->at += type->size;
     return true;
 }
 
 /* Of the value that has just been taken. */
 static bool visit_coordinate(const walk *walk, const property *property, const char *start) {
-    if (!walk->visit || property->axis < 0 || property->type->is_whole ||
-        (!walk->is_text && property->type->size != sizeof(double)))
+    if (!walk->visit || property->axis < 0 || property->type->is_whole)
         return true;
+    if (!walk->is_text && property->type->size != sizeof(double))
+        return false; /* floats have lost their precision already */
     start += walk->is_text ? strspn(start, " \t") : 0;
     return walk->visit(walk->user, (coordinate){{start, (size_t)(walk->at - start)},
                                                 property->axis,
@@ -170,7 +172,7 @@ static bool walk_file(cell bytes, coordinate_visit *visit, void *user, error *er
     return take_elements(&walk, error) && (walk.has_faces || fail(error, "it has points but no faces"));
 }
 
-GBytes *ply_unpadded(GBytes *file) {
+GBytes *ply_mended(GBytes *file) {
     size_t size;
     const char *text = g_bytes_get_data(file, &size);
     const char *last = find_last_line((cell){text, size});
@@ -179,11 +181,13 @@ GBytes *ply_unpadded(GBytes *file) {
     const size_t header_size = (size_t)(last + 1 - text) + strcspn(last + 1, "\r\n");
     g_autoptr(GRegex) padding = g_regex_new("[ \t]+(?=\r|\n|$)", G_REGEX_RAW, 0, NULL);
     g_autofree char *header = g_strndup(text, header_size);
-    if (!g_regex_match(padding, header, 0, NULL))
+    /* After a bare line feed, assimp takes a first byte of 10 for more of the line's end. */
+    const bool needs_return = strncmp(text + header_size, "\n\n", 2) == 0;
+    if (!needs_return && !g_regex_match(padding, header, 0, NULL))
         return file;
     g_autofree char *trimmed = g_regex_replace_literal(padding, header, -1, 0, "", 0, NULL);
-    GString *whole =
-        g_string_append_len(g_string_new(trimmed), text + header_size, (gssize)(size - header_size));
+    GString *whole = g_string_append(g_string_new(trimmed), needs_return ? "\r" : "");
+    g_string_append_len(whole, text + header_size, (gssize)(size - header_size));
     g_bytes_unref(file);
     return g_string_free_to_bytes(whole);
 }

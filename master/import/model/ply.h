@@ -6,9 +6,9 @@
 #include "common/error.h"
 #include "master/import/model/recentre.h"
 
-/* Takes a file, and gives it back without blanks at the ends of its header's lines, where Fortran puts them.
- */
-GBytes *ply_unpadded(GBytes *file);
+/* Takes a file, and gives it back with a header that assimp reads rightly: without blanks at the ends of its
+ * lines, where Fortran puts them, and with an end that cannot run on into binary data. */
+GBytes *ply_mended(GBytes *file);
 
 /* Fails, with the cause alone, unless the file holds all that its header promises and every face names
  * vertices that exist. A zero byte follows the bytes. */

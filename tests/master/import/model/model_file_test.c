@@ -207,6 +207,17 @@ Test(model_file, a_file_that_is_cut_short_anywhere_is_refused) {
                             "damaged");
 }
 
+Test(model_file, a_binary_ply_may_start_with_any_byte) {
+    for (int byte = 0; byte <= ' '; byte++) {
+        g_autoptr(GString) file = g_string_new(PLY_HEADER("binary_little_endian", ""));
+        const size_t start = file->len;
+        g_string_append(g_string_append_len(file, (const char *)points, sizeof points), "\3");
+        g_string_append_len(file, "\0\1\2", 3)->str[start] = (char)byte;
+        assert_point(corner_of(read_model(bytes_write("a.ply", file->str, file->len), &z_up), 2), 0, 2, 1,
+                     1e-6);
+    }
+}
+
 Test(model_file, a_ply_whose_lines_are_padded_reads_as_a_clean_one) {
     g_autoptr(GString) padded = g_string_new(PLY_TEXT);
     g_string_replace(padded, "\n", "   \r\n", 0);
