@@ -6,11 +6,13 @@ intake intake_make(void) {
     return (intake){.files = g_ptr_array_new_null_terminated(1, g_free, true),
                     .warnings = g_ptr_array_new_null_terminated(1, g_free, true),
                     .feeds = g_ptr_array_new(),
+                    .tables = g_hash_table_new(g_str_hash, g_str_equal),
                     .began_us = g_get_real_time()};
 }
 
 void intake_clear(intake *intake) {
     g_clear_pointer(&intake->feeds, g_ptr_array_unref);
+    g_clear_pointer(&intake->tables, g_hash_table_unref);
     g_clear_pointer(&intake->files, g_ptr_array_unref);
     g_clear_pointer(&intake->warnings, g_ptr_array_unref);
 }

@@ -13,6 +13,7 @@
 typedef struct intake {
     GPtrArray *files, *warnings; /* of texts, each once; both end with NULL */
     GPtrArray *feeds;            /* of its live motions (feed/feed.h) */
+    GHashTable *tables;          /* the files that table_open_shared() has open, by path */
 
     int64_t began_us; /* real time, so that a file that has changed since can be told */
 

@@ -38,7 +38,7 @@ static bool open_tables(recording *recording, error *error) {
     g_autoptr(GPtrArray) hints = header_hints(keys);
     const table_options options = options_of(keys, hints);
     for (guint i = 0; paths && i < paths->len; i++) {
-        table *table = table_open(paths->pdata[i], &options, error);
+        table *table = table_open_shared(paths->pdata[i], &options, recording->intake, error);
         if (!table)
             return false;
         g_ptr_array_add(recording->tables, table);

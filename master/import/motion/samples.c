@@ -44,7 +44,7 @@ coverage samples_coverage(const samples *samples, double time) {
 }
 
 /* Only nearby steps count, since solvers adapt their step by orders of magnitude over a run. */
-static bool stands_out(const samples *samples, size_t index, bool rows_dropped) {
+static bool stands_out(const samples *samples, size_t index, bool rows_dropped, double shortest_s) {
     enum { REACH = 8 };
     const size_t from = index > REACH ? index - REACH : 0;
     const size_t to = index + REACH + 2 < samples->count ? index + REACH + 1 : samples->count - 1;
@@ -53,15 +53,18 @@ static bool stands_out(const samples *samples, size_t index, bool rows_dropped) 
         return rows_dropped;
     const double short_step = step_after(samples, index) / (rows_dropped ? 1.5 : 5);
     size_t shorter = 0;
-    for (size_t i = from; i < to; i++)
+    for (size_t i = from; short_step > shortest_s && i < to; i++)
         shorter += step_after(samples, i) < short_step;
     return 2 * shorter > others;
 }
 
 void samples_find_gaps(samples *samples, double longest_s) {
+    double shortest_s = INFINITY;
+    for (size_t i = 0; i + 1 < samples->count; i++)
+        shortest_s = step_after(samples, i) < shortest_s ? step_after(samples, i) : shortest_s;
     for (size_t i = 0; i + 1 < samples->count; i++)
         samples->gap_after[i] = longest_s >= 0 ? step_after(samples, i) > longest_s * (1 + 1e-6)
-                                               : stands_out(samples, i, samples->gap_after[i]);
+                                               : stands_out(samples, i, samples->gap_after[i], shortest_s);
     samples->gap_after[samples->count - 1] = false;
 }
 

@@ -24,7 +24,14 @@ static bool scale_exactly(uint64_t digits, long exponent, double *number) {
     static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
                                          1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
                                          1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+    static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                          1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                          1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     const size_t power = (size_t)labs(exponent);
+    if (digits >> DBL_MANT_DIG == 0 && power < COUNT_OF(exact_powers)) {
+        *number = exponent < 0 ? (double)digits / exact_powers[power] : (double)digits * exact_powers[power];
+        return true;
+    }
     if (LDBL_MANT_DIG < 64 || power >= COUNT_OF(powers))
         return false;
     const long double wide = exponent < 0 ? digits / powers[power] : digits * powers[power];

@@ -65,7 +65,7 @@ static GPtrArray *split_by_pattern(header_search *search, size_t pattern, cell t
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match_full(search->patterns[pattern], text.text, (gssize)text.length, 0, 0, &match, NULL);
-    for (int from, to; g_match_info_matches(match) && names->len <= search->shape.most &&
+    for (int from, to; g_match_info_matches(match) && names->len <= search->shape.most + 1 &&
                        g_match_info_fetch_pos(match, 0, &from, &to);
          g_match_info_next(match, NULL)) {
         const int quotes = to - from > 1 && text.text[from] == '"' && text.text[to - 1] == '"';
@@ -84,6 +84,15 @@ static GPtrArray *expand_vectors(const GPtrArray *names) {
     return expanded;
 }
 
+/* A date and its time of day are one cell, which may have a name for each. The time's is kept. */
+static void drop_date_name(const header_shape *shape, GPtrArray *names) {
+    const size_t column = shape->date_column;
+    if (column && names->len == shape->most + 1 &&
+        g_regex_match_simple("dat[eu]|day|yy", names->pdata[column - 1], G_REGEX_CASELESS, 0) &&
+        g_regex_match_simple("tim|clock|hour|utc|gmt|zeit|hh", names->pdata[column], G_REGEX_CASELESS, 0))
+        g_ptr_array_remove_index(names, (guint)column - 1);
+}
+
 /* One text for each column, or NULL if the line cannot be parted so. */
 static GPtrArray *split_to_fit(header_search *search, cell text) {
     const header_shape *shape = &search->shape;
@@ -92,6 +101,7 @@ static GPtrArray *split_to_fit(header_search *search, cell text) {
         return g_steal_pointer(&cells);
     for (size_t pattern = 0; pattern < COUNT_OF(name_patterns); pattern++) {
         g_autoptr(GPtrArray) names = split_by_pattern(search, pattern, text);
+        drop_date_name(shape, names);
         if (names->len >= shape->least && names->len <= shape->most)
             return g_steal_pointer(&names);
         if (shape->has_vectors && 3 * (size_t)names->len == shape->least + 2)

@@ -7,6 +7,7 @@
 typedef struct header_shape {
     char separator;
     size_t least, most; /* cells up to the last number, and in all */
+    size_t date_column; /* from 1, of a date and a time of day with a space between; or 0 */
     bool has_vectors;   /* in round brackets, as OpenFOAM writes them, with one name for three cells */
 } header_shape;
 

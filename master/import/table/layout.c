@@ -233,10 +233,16 @@ static void find_last_row(search *search, layout *layout) {
 static void find_header(search *search, layout *layout, const char *typical, const char *const *hints) {
     row *row = &search->row;
     row_split(row, typical, search->end, layout->separator);
+    size_t date = 0;
+    while (date < row->filled && !memchr(row->cells[date].text, ' ', row->cells[date].length))
+        date++;
+    layout->joins_dates =
+        layout->separator == ' ' && date < row->filled && is_value(row->cells[date], &(decimal_mark){0});
     header_search *header =
         header_begin(&(header_shape){.separator = layout->separator,
                                      .least = layout->width,
                                      .most = row->filled,
+                                     .date_column = layout->joins_dates ? date + 1 : 0,
                                      .has_vectors = memchr(row->start, '(', (size_t)(row->end - row->start))},
                      hints);
     long line = 1;
@@ -263,16 +269,21 @@ static void find_first_row(search *search, layout *layout, const char *typical) 
     }
 }
 
-bool layout_find(layout *layout, const char *path, cell text, const char *const *hints, error *error) {
+bool layout_find(layout *layout, const char *path, cell text, const char *const *hints,
+                 const struct layout *like, error *error) {
     g_autofree search *search = allocate(1, sizeof *search);
     search->path = path, search->start = text.text, search->end = text.text + text.length;
     trial best = {0};
     *layout = (struct layout){0};
-    if (!choose_separator(search, &best, error))
+    if (like)
+        best = (trial){like->separator, 0, like->width, like->typical, like->proves_comma};
+    else if (!choose_separator(search, &best, error))
         return false;
 
-    *layout =
-        (struct layout){.separator = best.separator, .width = best.width, .proves_comma = best.proves_comma};
+    *layout = (struct layout){.separator = best.separator,
+                              .width = best.width,
+                              .proves_comma = best.proves_comma,
+                              .typical = best.typical};
     row_split(&search->row, best.typical, search->end, best.separator);
     for (size_t i = 0; i < search->row.filled; i++) {
         search->is_numeric[i] = cell_looks_numeric(search->row.cells[i]);

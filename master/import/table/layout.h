@@ -20,10 +20,13 @@ typedef struct layout {
     size_t width;      /* cells that a row must have: those up to its last number */
     bool proves_comma; /* some number has a comma that cannot part thousands */
 
+    const char *typical; /* a row with as many numbers as any */
+
     const char *first, *last; /* the rows lie between these */
     long first_line;
     long header_line, units_line; /* 0 for none */
     cell header, units;           /* their text */
+    bool joins_dates;             /* a date and the time of day after it are one cell */
     long misfit_line;             /* with no header: a line of names that does not fit the rows */
 
     GArray *headings;   /* one for each column */
@@ -33,8 +36,9 @@ typedef struct layout {
 } layout;
 
 /* `hints` are names that the header is likely to hold, ending with NULL. A zero byte follows the text.
- * Either way, the caller frees any headings. */
-bool layout_find(layout *layout, const char *path, cell text, const char *const *hints, error *error);
+ * `like` is NULL, or saves time with a layout of the same text. Either way, the caller frees any headings. */
+bool layout_find(layout *layout, const char *path, cell text, const char *const *hints,
+                 const struct layout *like, error *error);
 
 /* Fails for a line that row_split() gave up on. */
 bool layout_refuse_line(const char *path, long line, error *error);

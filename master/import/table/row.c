@@ -12,13 +12,15 @@ static bool parts_words(char c) {
     return (unsigned char)c <= ')' && (is_blank(c) || c == '(' || c == ')');
 }
 
-static const char *skip_blanks(const char *at, const char *end, char separator) {
+static inline const char *skip_blanks(const char *at, const char *end, char separator) {
     while (at < end && (separator == ' ' ? parts_words(*at) : is_blank(*at) && *at != separator))
         at++;
     return at;
 }
 
-static cell trimmed(const char *start, const char *end) {
+static inline cell trimmed(const char *start, const char *end) {
+    if (start < end && (signed char)*start > ' ' && (signed char)end[-1] > ' ')
+        return (cell){start, (size_t)(end - start)};
     while (start < end && (is_blank(*start) || (end - start > 1 && memcmp(start, "\u00a0", 2) == 0)))
         start += is_blank(*start) ? 1 : 2;
     while (end > start && (is_blank(end[-1]) || (end - start > 1 && memcmp(end - 2, "\u00a0", 2) == 0)))
@@ -97,13 +99,19 @@ bool row_split(row *row, const char *at, const char *text_end, char separator) {
     row->commented = after_sign != first;
     if (row->commented)
         at = row->start = after_sign;
+    return row_resume(row, at, SIZE_MAX, text_end, separator);
+}
 
-    for (;;) {
+bool row_resume(row *row, const char *at, size_t most, const char *text_end, char separator) {
+    while (row->count < most) {
+        const char *from = at;
         at = skip_blanks(at, row->end, separator);
         if (separator == ' ' && at >= row->end)
             return true;
         if (row->count == TABLE_COLUMN_LIMIT)
             return false;
+        if (row->count % ROW_STRIDE == 0)
+            row->stops[row->count / ROW_STRIDE] = from;
 
         const char *start = at;
         const char *quote = at < row->end && *at == '"'
@@ -127,4 +135,5 @@ bool row_split(row *row, const char *at, const char *text_end, char separator) {
             return true;
         at = stop + (separator != ' ');
     }
+    return true;
 }

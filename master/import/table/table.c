@@ -4,32 +4,43 @@
 #include "master/config/file.h"
 
 static bool open_layout(table *table, error *error) {
-    table->text.text = g_bytes_get_data(table->bytes, &table->text.length);
-    table->is_binary = outb_is(table->text);
+    table_file *file = table->file;
+    const layout *like = file->like.typical ? &file->like : NULL;
+    table->text.text = g_bytes_get_data(file->bytes, &table->text.length);
+    table->is_binary = !like && outb_is(table->text);
     if (table->is_binary) {
         table->headings = g_array_new(false, false, sizeof(heading));
         g_array_set_clear_func(table->headings, (GDestroyNotify)heading_clear);
         return outb_open(&table->outb, table->path, table->text, table->headings, error);
     }
 
-    table->bytes = file_as_text(table->bytes);
-    table->text.text = g_bytes_get_data(table->bytes, &table->text.length);
+    file->bytes = like ? file->bytes : file_as_text(file->bytes);
+    table->text.text = g_bytes_get_data(file->bytes, &table->text.length);
     if (table->text.length == 0)
         return fail_at(error, table->path, 1, "the file is empty; it needs a row for each time");
     if (memchr(table->text.text, '\0', MIN(table->text.length, 32)))
         return fail_at(error, table->path, 1, "this is not a text file; save the table as CSV");
-    const bool found = layout_find(&table->layout, table->path, table->text, table->options.hints, error);
+    const bool found =
+        layout_find(&table->layout, table->path, table->text, table->options.hints, like, error);
     table->headings = table->layout.headings;
+    file->like = like ? *like : table->layout, file->like.headings = NULL;
     return found;
 }
 
-table *table_parse(const char *path, GBytes *bytes, const table_options *options, error *error) {
+/* Takes over the reference. */
+static table *table_on(table_file *file, const table_options *options, error *error) {
     table *table = allocate(1, sizeof *table);
-    *table = (struct table){.path = g_strdup(path), .options = *options, .bytes = bytes};
+    *table = (struct table){.path = file->path, .options = *options, .file = file};
     if (open_layout(table, error))
         return table;
     table_free(table);
     return NULL;
+}
+
+table *table_parse(const char *path, GBytes *bytes, const table_options *options, error *error) {
+    table_file *file = g_rc_box_new0(table_file);
+    file->path = g_strdup(path), file->bytes = bytes;
+    return table_on(file, options, error);
 }
 
 table *table_open(const char *path, const table_options *options, error *error) {
@@ -37,12 +48,30 @@ table *table_open(const char *path, const table_options *options, error *error) 
     return bytes ? table_parse(path, bytes, options, error) : NULL;
 }
 
+table *table_open_shared(const char *path, const table_options *options, intake *intake, error *error) {
+    table_file *known = g_hash_table_lookup(intake->tables, path);
+    table *table =
+        known ? table_on(g_rc_box_acquire(known), options, error) : table_open(path, options, error);
+    if (table && !known) {
+        table->file->others = g_hash_table_ref(intake->tables);
+        g_hash_table_insert(intake->tables, table->path, table->file);
+    }
+    return table;
+}
+
+static void clear_file(void *cleared) {
+    table_file *file = cleared;
+    if (file->others)
+        g_hash_table_remove(file->others, file->path), g_hash_table_unref(file->others);
+    waymarks_clear(&file->waymarks);
+    g_bytes_unref(file->bytes), g_free(file->path);
+}
+
 void table_free(table *table) {
     if (!table)
         return;
     g_clear_pointer(&table->headings, g_array_unref);
-    g_bytes_unref(table->bytes);
-    g_free(table->path);
+    g_rc_box_release_full(table->file, clear_file);
     free(table);
 }
 
@@ -100,9 +129,11 @@ static bool refuse_name(const table *table, const config_column *wanted, error *
                         ? suggest(wanted->name, names)
                         : phrase_of("the column must be %s", alternatives(names).text);
     if (layout->misfit_line > layout->header_line)
-        remedy = phrase_of("its line %ld does not have one name for each of the %zu cells on line %ld; mend "
-                           "that, or give columns by number from 1",
-                           layout->misfit_line, layout->width, layout->first_line);
+        remedy =
+            phrase_of("its line %ld does not have one name for each of the %zu cells on line %ld%s; mend "
+                      "that, or give columns by number from 1",
+                      layout->misfit_line, layout->width, layout->first_line,
+                      layout->joins_dates ? ", where a date and its time of day are one cell" : "");
     else if (!table_has_header(table))
         remedy = phrase_of("it has no line of names, so give columns by number from 1");
     return fail_at(error, wanted->file, wanted->line, "%s has no column %s; %s", table->path,

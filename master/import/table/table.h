@@ -26,6 +26,9 @@ typedef struct table table;
 
 table *table_open(const char *path, const table_options *options, error *error);
 
+/* Shares the file's text with the intake's other tables that are open on it, so all are for one thread. */
+table *table_open_shared(const char *path, const table_options *options, intake *intake, error *error);
+
 /* As if the file at `path` held the bytes, which a zero byte must follow. Takes over the reference. */
 table *table_parse(const char *path, GBytes *bytes, const table_options *options, error *error);
 void table_free(table *table);

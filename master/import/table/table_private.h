@@ -4,11 +4,21 @@
 #include "master/import/table/layout.h"
 #include "master/import/table/outb.h"
 #include "master/import/table/table.h"
+#include "master/import/table/waymarks.h"
+
+/* What the tables that are open on one file share. It is a GRcBox. */
+typedef struct table_file {
+    char *path;
+    GBytes *bytes;
+    GHashTable *others; /* the intake's `tables`, if it is among them */
+    layout like;        /* of the first text table, without its headings */
+    waymarks waymarks;  /* of the latest whole reading */
+} table_file;
 
 struct table {
-    char *path;
+    char *path; /* the file's */
     table_options options;
-    GBytes *bytes;
+    table_file *file;
     cell text;
     GArray *headings;
     bool is_binary;

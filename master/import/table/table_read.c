@@ -150,6 +150,17 @@ static bool is_prose(const reading *reading) {
     return row->filled < layout->width;
 }
 
+static bool read_values(reading *reading) {
+    double *values = next_row(reading);
+    for (size_t i = 0; i < reading->rows->width; i++)
+        if (!read_cell(reading, row_cell(reading->row, reading->columns[i]), i == 0, &values[i]))
+            return refuse_cell(reading, i);
+    if (reading->rows->visit)
+        reading->rows->visit(reading->rows->visitor, reading->row);
+    reading->rows->count++;
+    return true;
+}
+
 static bool read_row(reading *reading) {
     const table *table = reading->table;
     const row *row = reading->row;
@@ -160,14 +171,7 @@ static bool read_row(reading *reading) {
             "this row has %zu cell%s where the others have %zu; mend it, or start it with # to leave "
             "it out",
             row->count, plural(row->count), row->count < width ? width : columns);
-    double *values = next_row(reading);
-    for (size_t i = 0; i < reading->rows->width; i++)
-        if (!read_cell(reading, row_cell(row, reading->columns[i]), i == 0, &values[i]))
-            return refuse_cell(reading, i);
-    if (reading->rows->visit)
-        reading->rows->visit(reading->rows->visitor, row);
-    reading->rows->count++;
-    return true;
+    return read_values(reading);
 }
 
 static bool check_marks(reading *reading) {
@@ -190,23 +194,65 @@ static bool check_marks(reading *reading) {
                    number.text, owner_of(reading->table));
 }
 
-static bool read_text(reading *reading) {
+/* A visitor wants whole rows. */
+static bool uses_waymarks(const table *table, const table_rows *rows) {
+    return !rows->visit && table->text.length <= WAYMARKS_TEXT_LIMIT;
+}
+
+static bool read_every_line(reading *reading, row *row) {
+    const table *table = reading->table;
+    const layout *layout = &table->layout;
+    const bool is_marking = uses_waymarks(table, reading->rows);
+    waymarks marks = waymarks_begin(layout);
+    bool done = true;
+    reading->line = layout->first_line;
+    for (const char *at = layout->first; done && at < layout->last;
+         at = row->next, reading->line += row->lines) {
+        if (!row_split(row, at, table->text.text + table->text.length, layout->separator))
+            done = layout_refuse_line(table->path, reading->line, reading->error);
+        else if (!row_has_content(row))
+            continue;
+        else if (!cell_looks_numeric(row->cells[0]) && is_prose(reading))
+            marks.prose_lines++;
+        else if ((done = read_row(reading)) && is_marking)
+            waymarks_add(&marks, row, reading->line);
+    }
+    reading->rows->skipped += marks.prose_lines;
+    marks.last_line = reading->line;
+    waymarks_clear(done && is_marking ? &table->file->waymarks : &marks);
+    if (done && is_marking)
+        table->file->waymarks = marks;
+    return done;
+}
+
+static int by_column(const void *a, const void *b) {
+    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+}
+
+static bool read_by_waymarks(reading *reading, row *row) {
+    const table *table = reading->table;
+    const waymarks *marks = &table->file->waymarks;
+    const size_t count = reading->rows->width;
+    g_autofree size_t *rising = duplicate(reading->columns, count * sizeof *rising);
+    qsort(rising, count, sizeof *rising, by_column);
+    for (size_t i = 0; i < marks->count; i++) {
+        reading->line = waymarks_split(marks, i, rising, count, row, table->text.text + table->text.length,
+                                       table->layout.separator);
+        if (!read_values(reading))
+            return false;
+    }
+    reading->rows->skipped += marks->prose_lines;
+    reading->line = marks->last_line;
+    return true;
+}
+
+static bool read_text(reading *reading, bool is_marked) {
     const table *table = reading->table;
     const layout *layout = &table->layout;
     g_autofree row *row = allocate(1, sizeof *row);
     reading->row = row;
-    reading->line = layout->first_line;
-    for (const char *at = layout->first; at < layout->last; at = row->next, reading->line += row->lines) {
-        if (!row_split(row, at, table->text.text + table->text.length, layout->separator))
-            return layout_refuse_line(table->path, reading->line, reading->error);
-        if (!row_has_content(row))
-            continue;
-        if (!cell_looks_numeric(row->cells[0]) && is_prose(reading))
-            reading->rows->skipped++;
-        else if (!read_row(reading))
-            return false;
-    }
-
+    if (!(is_marked ? read_by_waymarks : read_every_line)(reading, row))
+        return false;
     reading->rows->skipped += layout->prose_lines + layout->is_cut;
     if (layout->is_cut)
         intake_warn(
@@ -234,11 +280,14 @@ size_t table_line_count(const table *table) {
 
 bool table_read(const table *table, const size_t *columns, uint32_t file, table_rows *rows, intake *intake,
                 error *error) {
-    if (rows->count + table_line_count(table) > TABLE_ROW_LIMIT)
+    const waymarks *marks = &table->file->waymarks;
+    const bool is_marked =
+        !table->is_binary && uses_waymarks(table, rows) && waymarks_suit(marks, &table->layout);
+    if (rows->count + (is_marked ? marks->count : table_line_count(table)) > TABLE_ROW_LIMIT)
         return fail_at(error, table->path, 0, "more rows than the limit of %d; keep every tenth row, say",
                        TABLE_ROW_LIMIT);
     reading reading = {table, columns, rows, intake, error, .file = file};
-    return table->is_binary ? read_binary(&reading) : read_text(&reading);
+    return table->is_binary ? read_binary(&reading) : read_text(&reading, is_marked);
 }
 
 bool table_read_row(const table *table, const row *row, const size_t *columns, table_rows *rows,

@@ -25,6 +25,8 @@ Test(table, a_table_as_people_save_it_reads_as_the_clean_one) {
         "time,x,y,z\n0,1.5,2,3\n0,1.5,2,3\n1,4.5,5,6\n",
         "time,x,y,z\n00:00:00,1.5,2,3\n0:00:01.0,4.5,5,6\n",
         "time x y z\n2024-12-31 23:59:59.5 1.5 2 3\n2025-01-01 00:00:00.5 4.5 5 6\n",
+        "Date Time x y z\n2024-12-31 23:59:59.5 1.5 2 3\n2025-01-01 00:00:00.5 4.5 5 6\n",
+        "x date time y (m) z (m)\n1.5 2024/12/31 23:59:59.5 2 3\n4.5 2025/01/01 00:00:00.5 5 6\n",
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const body *ship = ship_loaded(tables[i], XYZ);
@@ -55,6 +57,8 @@ Test(table, what_is_broken_or_ambiguous_is_refused_at_its_line) {
         {"time,x,y,z\n0,1,2,3\n1,2.5m,2,3\n", "run.csv:3: column 2 'x' is '2.5m', not a number"},
         {"time,x,y,z\n0,1,2,3\n1,NaN,NaN,NaN\n",
          "run.csv:3: column 2 'x' is 'NaN', not a number; if that means no"},
+        {"time x y z roll\n2024-12-31 23:59:58 1 2 3\n2024-12-31 23:59:59 1 2 3\n",
+         "4 cells on line 2, where a date and its time of day are one cell"},
         {"time x y z\n0 1 2 3\n1 nan nan nan\n", "run.csv:3: column 2 'x' is 'nan'"},
         {"time x y z\n0 1 2 3\n1 1 abc def\n", "run.csv:3: column 3 'y' is 'abc'"},
         {"time,x,y,z\n0,1,2,3\n#REF!,1,2,3\n2,1,2,3\n", "run.csv:3: column 1 'time' is '#REF!'"},
@@ -86,6 +90,35 @@ Test(table, what_is_broken_or_ambiguous_is_refused_at_its_line) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *message = ship_refusal(cases[i][0], XYZ);
         assert_contains(message, cases[i][1]);
+    }
+}
+
+/* The second reads only its own cells of each row, from the text that the first has. */
+Test(table, bodies_that_share_a_wide_file_each_get_their_own_columns) {
+    const char *const separators[] = {",", " ;", "\t", "   "};
+    const char *show =
+        "bodies:\n"
+        "- {name: a, model: hull.obj, up: z, motion: {file: run.csv, position: [c1, c2, c3]}}\n"
+        "- {name: b, model: hull.obj, up: z, motion: {file: run.csv, position: [c19, c7, c8]}}\n";
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        g_autoptr(GString) table = g_string_new("time");
+        for (int column = 1; column < 20; column++)
+            g_string_append_printf(table, "%sc%d", separators[i], column);
+        for (int row = 0; row < 3; row++) {
+            g_string_append_printf(table, "%s\n%d", row == 1 ? "\nRestarted" : "", row);
+            for (int column = 1; column < 20; column++)
+                g_string_append_printf(
+                    table, column == 6 && !row ? "%s\"n; %d,\n\"" : (column % 4 ? "%s%d" : "%s\"%d\""),
+                    separators[i], 100 * row + column);
+        }
+        scratch_write("run.csv", "%s\n", table->str);
+        const body *bodies = show_loaded(show)->cast.bodies;
+        for (int row = 0; row < 3; row++)
+            assert_point(moved(&bodies[1], row, 0, 0, 0), 100 * row + 19, 100 * row + 7, 100 * row + 8, 0);
+        assert_contains(bodies[1].track->account, "3 used, 1 skipped");
+        g_string_replace(table, "107", "oops", 1);
+        scratch_write("run.csv", "%s\n", table->str);
+        assert_contains(show_refusal(show), "run.csv:5: column 8 'c7' is 'oops'");
     }
 }
 
