@@ -70,6 +70,11 @@ static point_levels *extrapolate(coder *coder, size_t frame) {
 
 typedef int32_t four_numbers __attribute__((vector_size(16)));
 
+/* As 16-bit numbers with a sign. */
+static inline four_numbers wrapped(four_numbers numbers) {
+    return ((numbers + CODING_LEVELS / 2) & (CODING_LEVELS - 1)) - CODING_LEVELS / 2;
+}
+
 /* The change that a point's neighbours predict. */
 static inline four_numbers predict(const coder *coder, size_t point) {
     const size_t count = coder->predictor->neighbour_count;
@@ -86,16 +91,17 @@ static inline four_numbers predict(const coder *coder, size_t point) {
 void coder_encode(coder *coder, size_t frame, point_levels *levels, uint8_t *pixels) {
     const size_t count = coder->predictor->point_count;
     point_levels *now = extrapolate(coder, frame);
-    for (size_t i = 0; i < count; i++) {
-        const four_numbers expected = predict(coder, i);
-        for (size_t k = 0; k < 3; k++) {
-            const int32_t change = coder->changes[i + 1][k] = (int16_t)(levels[i][k] - now[i][k]);
-            const int32_t rest = (int16_t)(change - expected[k]),
-                          folded = rest < 0 ? -2 * rest - 1 : 2 * rest;
-            pixels[k * count + i] = (uint8_t)folded;
-            pixels[(3 + k) * count + i] = (uint8_t)(folded >> 8);
+    four_numbers *changes = (four_numbers *)coder->changes + 1;
+    for (size_t i = 0; i < count; i++)
+        for (int k = 0; k < 4; k++) {
+            coder->changes[i + 1][k] = (int16_t)(levels[i][k] - now[i][k]);
             now[i][k] = levels[i][k];
         }
+    for (size_t i = 0; i < count; i++) {
+        const four_numbers rest = wrapped(changes[i] - predict(coder, i)), folded = (rest * 2) ^ (rest >> 31);
+        for (size_t k = 0; k < 3; k++)
+            pixels[k * count + i] = (uint8_t)folded[k],
+                               pixels[(3 + k) * count + i] = (uint8_t)(folded[k] >> 8);
     }
 }
 
@@ -107,8 +113,7 @@ point_levels *coder_decode(coder *coder, size_t frame, const uint8_t *pixels) {
         const uint8_t *low = pixels + i, *high = low + 3 * count;
         const four_numbers folded = {low[0] | high[0] << 8, low[count] | high[count] << 8,
                                      low[2 * count] | high[2 * count] << 8};
-        const four_numbers change = predict(coder, i) + ((folded >> 1) ^ -(folded & 1));
-        changes[i] = ((change + CODING_LEVELS / 2) & (CODING_LEVELS - 1)) - CODING_LEVELS / 2;
+        changes[i] = wrapped(predict(coder, i) + ((folded >> 1) ^ -(folded & 1)));
     }
     for (size_t i = 0; i < count; i++)
         for (int k = 0; k < 4; k++)

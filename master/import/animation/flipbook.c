@@ -11,6 +11,7 @@
 
 #define PATTERN "^(.*)%([0-9]*)d([^/]*)$"
 #define NORMAL_SAMPLES 4 /* after the first frame */
+#define FNV_PRIME 0x100000001b3
 #define PROGRESS_NS (5 * NS_PER_S)
 
 typedef struct page {
@@ -21,7 +22,7 @@ typedef struct page {
 /* What must not change from file to file. */
 typedef struct outline {
     size_t vertex_count, face_count;
-    uLong faces, colours; /* checksums */
+    guint64 faces, colours; /* checksums */
 } outline;
 
 typedef struct flipbook {
@@ -128,8 +129,8 @@ static outline outline_of(const puppet *puppet) {
         const struct aiMesh *mesh = piece->mesh;
         outline.face_count += mesh->mNumFaces;
         for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
-            outline.faces = crc32_z(outline.faces + 1, (const Bytef *)face->mIndices,
-                                    face->mNumIndices * sizeof *face->mIndices);
+            for (unsigned k = 0; k < face->mNumIndices; k++)
+                outline.faces = (outline.faces ^ (2 * (guint64)face->mIndices[k] + !k)) * FNV_PRIME;
         if (mesh->mColors[0])
             outline.colours = crc32_z(outline.colours, (const Bytef *)mesh->mColors[0],
                                       mesh->mNumVertices * sizeof **mesh->mColors);

@@ -4,6 +4,7 @@
 
 #include "common/memory.h"
 #include "master/import/model/fans.h"
+#include "master/room/parallel.h"
 
 #define RUN_LENGTH 16 /* frames */
 #define RUN_LIMIT 4
@@ -18,8 +19,7 @@ typedef struct sample {
     size_t point_count, run_length, frame_count;
     point_levels *levels;
     uint32_t (*neighbours)[NEIGHBOURS]; /* as a predictor's, the nearest first */
-    uint8_t *pixels;
-    GByteArray *png;
+    png_shape shape;
 } sample;
 
 /* An axis is no finer than its levels allow, and no coarser than it is long. */
@@ -122,8 +122,7 @@ static bool take_sample(sample *sample, const clip *clip, const lattice *lattice
                               runs * length,
                               allocate(runs * length * count, sizeof(point_levels)),
                               allocate(count, sizeof *sample->neighbours),
-                              allocate((size_t)shape.width, (size_t)shape.height),
-                              g_byte_array_new()};
+                              shape};
     g_autofree float(*points)[3] = allocate(count, sizeof *points);
     for (size_t i = 0; i < sample->frame_count; i++) {
         const size_t middle = (2 * (i / length) + 1) * frames / (2 * runs);
@@ -142,10 +141,11 @@ static int16_t *changes_of(const sample *sample, const predictor *predictor, siz
     const size_t skipped = MIN(predictor->order, sample->run_length - 1);
     *each = 3 * (sample->run_length - skipped) * (sample->frame_count / sample->run_length);
     int16_t *changes = allocate(sample->point_count, *each * sizeof *changes);
+    g_autofree uint8_t *pixels = allocate((size_t)sample->shape.width, (size_t)sample->shape.height);
     coder coder = coder_make(predictor);
     for (size_t frame = 0, at = 0; frame < sample->frame_count; frame++) {
         coder_encode(&coder, frame % sample->run_length, sample->levels + frame * sample->point_count,
-                     sample->pixels);
+                     pixels);
         if (frame % sample->run_length < skipped)
             continue;
         for (size_t i = 0; i < sample->point_count; i++)
@@ -216,12 +216,13 @@ static double table_bytes(const int32_t *numbers, size_t count) {
 static double file_bytes(const sample *sample, const predictor *predictor, png_shape shape,
                          size_t frame_count) {
     double bytes[2] = {0}; /* of key frames, and of the rest */
+    g_autofree uint8_t *pixels = allocate((size_t)shape.width, (size_t)shape.height);
+    g_autoptr(GByteArray) png = g_byte_array_new();
     coder coder = coder_make(predictor);
     for (size_t i = 0; i < sample->frame_count; i++) {
-        coder_encode(&coder, i % sample->run_length, sample->levels + i * sample->point_count,
-                     sample->pixels);
-        png_film_pack(shape, sample->pixels, sample->png);
-        bytes[i % sample->run_length > 0] += sample->png->len;
+        coder_encode(&coder, i % sample->run_length, sample->levels + i * sample->point_count, pixels);
+        png_film_pack(shape, pixels, png);
+        bytes[i % sample->run_length > 0] += png->len;
     }
     coder_clear(&coder);
     const double runs = (double)sample->frame_count / (double)sample->run_length,
@@ -233,26 +234,42 @@ static double file_bytes(const sample *sample, const predictor *predictor, png_s
            table_bytes(predictor->weights, entries - predictor->point_count);
 }
 
+static const uint32_t neighbour_counts[] = {1, 3, NEIGHBOURS};
+#define WAYS (CODING_ORDER_LIMIT * COUNT_OF(neighbour_counts))
+
+typedef struct contest {
+    const sample *sample;
+    size_t frame_count; /* of the clip */
+    predictor tried[WAYS];
+    double bytes[WAYS];
+} contest;
+
+static void try_way(void *user, size_t way) {
+    contest *contest = user;
+    const sample *sample = contest->sample;
+    contest->tried[way] =
+        fit(sample, (uint32_t)(way % CODING_ORDER_LIMIT + 1), neighbour_counts[way / CODING_ORDER_LIMIT]);
+    contest->bytes[way] = file_bytes(sample, &contest->tried[way], sample->shape, contest->frame_count);
+}
+
 bool fitting_predictor(const clip *clip, const lattice *lattice, predictor *best, png_shape *shape,
                        error *error) {
-    static const uint32_t neighbour_counts[] = {1, 3, NEIGHBOURS};
     *shape = (png_shape){.channels = 1};
     coding_picture_size(clip->fabric.point_count, &shape->width, &shape->height);
     sample sample;
     const bool done = take_sample(&sample, clip, lattice, *shape, error);
+    contest contest = {&sample, .frame_count = clip->timing.frame_count};
+    parallel_for(done ? WAYS : 0, try_way, &contest);
     double least = INFINITY;
-    for (size_t way = 0; done && way < CODING_ORDER_LIMIT * COUNT_OF(neighbour_counts); way++) {
-        predictor tried = fit(&sample, (uint32_t)(way % CODING_ORDER_LIMIT + 1),
-                              neighbour_counts[way / CODING_ORDER_LIMIT]);
-        const double bytes = file_bytes(&sample, &tried, *shape, clip->timing.frame_count);
-        predictor_clear(bytes < least ? best : &tried);
-        if (bytes < least)
-            least = bytes, *best = tried;
+    for (size_t way = 0; done && way < WAYS; way++) {
+        predictor_clear(contest.bytes[way] < least ? best : &contest.tried[way]);
+        if (contest.bytes[way] < least)
+            least = contest.bytes[way], *best = contest.tried[way];
     }
     png_shape thorough = *shape;
     thorough.finds_repeats = true;
     shape->finds_repeats =
         done && file_bytes(&sample, best, thorough, clip->timing.frame_count) < 0.97 * least;
-    free(sample.levels), free(sample.neighbours), free(sample.pixels), g_byte_array_unref(sample.png);
+    free(sample.levels), free(sample.neighbours);
     return done;
 }

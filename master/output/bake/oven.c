@@ -8,6 +8,10 @@
 #include "master/import/animation/baked.h"
 #include "master/import/animation/manifest.h"
 #include "master/output/bake/fitting.h"
+#include "master/room/parallel.h"
+
+#define BATCH_LIMIT 64
+#define BATCH_PIXELS 10000000
 
 /* The manifest comes first in the file, and holds the checksums, so the pictures wait in a spool. */
 typedef struct oven {
@@ -18,30 +22,57 @@ typedef struct oven {
     GArray *ends; /* off_t: 0, and then where each picture ends in the spool */
 } oven;
 
-static bool spool_pictures(oven *oven, error *error) {
-    const clip *clip = oven->clip;
-    const size_t count = clip->fabric.point_count;
-    g_autofree float(*points)[3] = allocate(count, sizeof *points);
-    g_autofree point_levels *levels = allocate(count, sizeof *levels);
-    g_autofree uint8_t *pixels = allocate((size_t)oven->shape.width, (size_t)oven->shape.height);
-    g_autoptr(GByteArray) png = g_byte_array_new();
-    oven->manifest.checksums = allocate(clip->timing.frame_count, sizeof(uint32_t));
-    coder coder = coder_make(&oven->manifest.predictor);
-    bool done = true;
-    for (size_t frame = 0;
-         done && frame < clip->timing.frame_count && (done = clip_read(clip, frame, points, error));
-         frame++) {
-        lattice_round(&oven->manifest.lattice, clip->origin, points, count, levels);
-        coder_encode(&coder, frame, levels, pixels);
-        png_film_pack(oven->shape, pixels, png);
+/* Frames are coded in turn, since each follows from the last, and then packed all at once. */
+typedef struct batch {
+    png_shape shape;
+    size_t capacity, count;
+    uint8_t *pixels[BATCH_LIMIT];
+    GByteArray *pngs[BATCH_LIMIT];
+} batch;
+
+static void pack_picture(void *user, size_t index) {
+    const batch *batch = user;
+    png_film_pack(batch->shape, batch->pixels[index], batch->pngs[index]);
+}
+
+static bool spool_batch(oven *oven, batch *batch, error *error) {
+    parallel_for(batch->count, pack_picture, batch);
+    for (size_t i = 0; i < batch->count; i++) {
+        const GByteArray *png = batch->pngs[i];
+        const size_t frame = oven->ends->len - 1;
         oven->manifest.checksums[frame] = (uint32_t)crc32_z(0, png->data, png->len);
         const off_t end = g_array_index(oven->ends, off_t, frame) + png->len;
         g_array_append_val(oven->ends, end);
         errno = ENOSPC; /* for a write that stops short */
-        done = write(oven->spool.descriptor, png->data, png->len) == png->len ||
-               fail_to_write(error, oven->spool.path, errno);
+        if (write(oven->spool.descriptor, png->data, png->len) != png->len)
+            return fail_to_write(error, oven->spool.path, errno);
+    }
+    batch->count = 0;
+    return true;
+}
+
+static bool spool_pictures(oven *oven, error *error) {
+    const clip *clip = oven->clip;
+    const size_t count = clip->fabric.point_count, frames = clip->timing.frame_count;
+    const size_t size = (size_t)oven->shape.width * (size_t)oven->shape.height;
+    g_autofree float(*points)[3] = allocate(count, sizeof *points);
+    g_autofree point_levels *levels = allocate(count, sizeof *levels);
+    batch batch = {oven->shape, .capacity = CLAMP(BATCH_PIXELS / size, 2, BATCH_LIMIT)};
+    for (size_t i = 0; i < batch.capacity; i++)
+        batch.pixels[i] = allocate(size, 1), batch.pngs[i] = g_byte_array_new();
+    oven->manifest.checksums = allocate(frames, sizeof(uint32_t));
+    coder coder = coder_make(&oven->manifest.predictor);
+    bool done = true;
+    for (size_t frame = 0; done && frame < frames && (done = clip_read(clip, frame, points, error));
+         frame++) {
+        lattice_round(&oven->manifest.lattice, clip->origin, points, count, levels);
+        coder_encode(&coder, frame, levels, batch.pixels[batch.count++]);
+        if (batch.count == batch.capacity || frame + 1 == frames)
+            done = spool_batch(oven, &batch, error);
     }
     coder_clear(&coder);
+    for (size_t i = 0; i < batch.capacity; i++)
+        free(batch.pixels[i]), g_byte_array_unref(batch.pngs[i]);
     return done;
 }
 
