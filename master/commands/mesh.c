@@ -6,19 +6,53 @@
 #include "master/play/machine.h"
 #include "master/play/script.h"
 
+#define LINE_LIMIT 80 /* holds three numbers of 64 bits */
+
 typedef struct obj {
     FILE *stream;
     size_t written; /* vertices that faces have used */
 } obj;
 
+/* Writes a whole number backwards from `end`, with a point before its last `decimals` digits. */
+static char *put_digits(char *end, uint64_t number, int decimals) {
+    for (int place = 0; number || place <= decimals; place++, number /= 10) {
+        if (place && place == decimals)
+            *--end = '.';
+        *--end = (char)('0' + number % 10);
+    }
+    return end;
+}
+
+/* As "%.7f", which would take nine tenths of the command's time. */
+static char *put_coordinate(char *end, double value_m) {
+    end = put_digits(end, (uint64_t)llrintl(fabs(value_m) * 1e7L), 7);
+    if (signbit(value_m))
+        *--end = '-';
+    return end;
+}
+
+static void write_line(obj *obj, char kind, char *start, const char *end) {
+    *--start = kind;
+    fwrite_unlocked(start, 1, (size_t)(end - start), obj->stream);
+    putc_unlocked('\n', obj->stream);
+}
+
 /* Corner by corner, since a mesh may hold vertices that no triangle uses. */
 static void write_corner(obj *obj, dvec3 point) {
-    fprintf(obj->stream, "v %.7f %.7f %.7f\n", point.x, point.y, point.z);
+    char line[LINE_LIMIT], *start = line + sizeof line;
+    const double values[] = {point.z, point.y, point.x};
+    for (size_t k = 0; k < 3; k++)
+        *(start = put_coordinate(start, values[k]) - 1) = ' ';
+    write_line(obj, 'v', start, line + sizeof line);
 }
 
 static void write_faces(obj *obj, size_t corner_count) {
-    for (size_t i = 0; i < corner_count; i += 3, obj->written += 3)
-        fprintf(obj->stream, "f %zu %zu %zu\n", obj->written + 1, obj->written + 2, obj->written + 3);
+    for (size_t i = 0; i < corner_count; i += 3, obj->written += 3) {
+        char line[LINE_LIMIT], *start = line + sizeof line;
+        for (size_t k = 3; k > 0; k--)
+            *(start = put_digits(start, obj->written + k, 0) - 1) = ' ';
+        write_line(obj, 'f', start, line + sizeof line);
+    }
 }
 
 static void write_triangles(obj *obj, const model *model, pose world_from_model) {
