@@ -12,6 +12,9 @@
  * share no vertex; parts.obj, of 2,000 parts; and buoy.stl, which is tiny. */
 void inputs_write_models(int times);
 
+/* Only the binary STL. She is 120 m long, with Z up and her waterline at 0. */
+void inputs_write_hull(const char *path, int times);
+
 /* run.csv, an hour at 100 Hz; wide.csv, six minutes of 300 columns; ais.csv, 100,000 reports; papers.csv,
  * 20,000 papers; and half a second of a free surface, as sea/%04d.ply and as 16-bit pictures in sea.raw. */
 void inputs_write_records(int times);

@@ -7,6 +7,18 @@
 #define HULL_SQUARES 250000
 #define PARTS 2000
 
+FILE *inputs_create(const char *name) {
+    FILE *stream = fopen(name, "we");
+    if (!stream)
+        g_error("cannot write %s", name);
+    return stream;
+}
+
+void inputs_close(FILE *stream) {
+    if (ferror(stream) | fclose(stream))
+        g_error("cannot write the inputs, which need 4 GB");
+}
+
 /* A grid that is closed round each section. */
 typedef struct hull {
     size_t vertex_count, triangle_count;
@@ -150,9 +162,16 @@ static void write_parts(const hull *part, size_t count) {
     inputs_close(stream);
 }
 
+void inputs_write_hull(const char *path, int times) {
+    hull ship = hull_make(HULL_SQUARES * (size_t)times);
+    write_stl(path, &ship, 0);
+    hull_clear(&ship);
+}
+
 void inputs_write_models(int times) {
     hull ship = hull_make(HULL_SQUARES * (size_t)times), part = hull_make(25);
-    write_stl("hull.stl", &ship, 0), write_stl("soup.stl", &ship, 0.002), write_stl("buoy.stl", &part, 0);
+    inputs_write_hull("hull.stl", times);
+    write_stl("soup.stl", &ship, 0.002), write_stl("buoy.stl", &part, 0);
     write_text_stl(&ship), write_obj(&ship), write_glb(&ship);
     write_parts(&part, PARTS * (size_t)times);
     hull_clear(&ship), hull_clear(&part);

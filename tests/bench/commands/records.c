@@ -8,18 +8,6 @@
 #define HOUR_ROWS 360000
 #define SEA_FRAMES 15
 
-FILE *inputs_create(const char *name) {
-    FILE *stream = fopen(name, "we");
-    if (!stream)
-        g_error("cannot write %s", name);
-    return stream;
-}
-
-void inputs_close(FILE *stream) {
-    if (ferror(stream) | fclose(stream))
-        g_error("cannot write the inputs, which need 4 GB");
-}
-
 /* A ship that circles in a seaway. The gauges repeat, so that their text need be made only once. */
 static void write_run(const char *name, size_t rows, int gauges) {
     enum { PERIOD = 997 };
