@@ -37,7 +37,7 @@ GENERATED := build/generated
 # Libraries, by pkg-config name. These expand late, once the packages are there.
 COMMON_PACKAGES := libuv nanomsg libprotobuf-c libsodium
 MASTER_PACKAGES := glib-2.0 zlib gio-2.0 yaml-0.1 jansson liblo libxml-2.0 libzip assimp stb libpng pangoft2 \
-    libwebsockets libqrencode
+    libwebsockets libqrencode libxxhash libcrypto
 SLAVE_PACKAGES := sdl2 glesv2 libdrm
 COMMON_LIBS = $(shell $(PKG_CONFIG) --libs $(COMMON_PACKAGES)) -lm -pthread
 MASTER_LIBS = $(shell $(PKG_CONFIG) --libs $(MASTER_PACKAGES)) -lmeshoptimizer
@@ -230,7 +230,7 @@ $(BUILD)/obj/%.o: %.c | $(SCHEMAS)
 
 # Their inner loops need the vectoriser.
 $(call objects,slave/scene/sieve.c slave/scene/mesh_flex.c master/import/animation/coding.c \
-    master/compile/flex.c master/compile/thinning.c master/export/yuv.c): CFLAGS += -O3
+    master/compile/flex.c master/compile/thinning.c master/import/model/model_format.c master/export/yuv.c): CFLAGS += -O3
 
 # A file that embeds shaders has those of its own folder.
 $(foreach source,$(shell grep -l EMBED_TEXT $(SOURCES)),\

@@ -14,7 +14,8 @@ $(SHARED_OBJECTS): SHAREABLE := -fPIC -fvisibility=hidden -ffunction-sections -f
 $(SHARED_OBJECTS): packaging/library.mk
 
 $(call LIBRARY,master): $(call objects,$(SHARED_MASTER))
-$(call LIBRARY,master): OWN_LIBS = $(shell $(PKG_CONFIG) --libs gio-2.0 zlib yaml-0.1 libxml-2.0 libzip assimp stb libpng) \
+$(call LIBRARY,master): OWN_LIBS = $(shell $(PKG_CONFIG) --libs gio-2.0 zlib yaml-0.1 libxml-2.0 libzip assimp stb libpng \
+    libxxhash) \
     -lmeshoptimizer
 $(call LIBRARY,slave): $(call objects,$(SHARED_SLAVE))
 $(call LIBRARY,slave): OWN_LIBS = $(SLAVE_LIBS)

@@ -9,21 +9,28 @@
 #include "common/memory.h"
 #include "common/space.h"
 #include "master/compile/excerpt.h"
+#include "master/room/parallel.h"
 
 #define LEAF_TRIANGLES 512
 #define TOLERANCE_PER_SIZE (1.0f / 6000) /* so that a piece is used at about the size of a channel */
 #define COARSEST_PER_SIZE (1.0f / 16)
-#define WORTH_KEEPING 0.8 /* of the triangles that a level replaces */
+#define WORTH_KEEPING 0.8     /* of the triangles that a level replaces */
+#define THREAD_TRIANGLES 8192 /* fewer are not worth a thread */
+#define SOUP_SHARE 300 /* where fewer than one corner in so many shares a vertex, no edge can collapse */
 
 typedef struct triangle {
     float centre[3];
     uint32_t index;
 } triangle;
 
+/* Of one thread's subtree. Its nodes and coarser levels are numbered from its own start. */
 typedef struct builder {
     const detail_source *source;
-    GArray *nodes, *indices;
-    size_t leaf_indices;
+    bool coarsens;
+    unsigned threads;    /* that it may use */
+    uint32_t *leaves;    /* the whole tree's indices */
+    size_t leaf_indices; /* where its next leaf goes there */
+    GArray *nodes, *coarse;
     uint32_t *local; /* for each vertex, one more than its number in the current excerpt, or 0 */
 } builder;
 
@@ -66,11 +73,11 @@ static bool coarsen(builder *builder, level *level, float tolerance_m, scene_nod
         level->count = count;
         level->error_m += fmaxf(error, FLT_EPSILON) * scale;
         node->error_m = level->error_m;
-        node->first_index = builder->indices->len;
+        node->first_index = (uint32_t)builder->source->index_count + builder->coarse->len;
         node->index_count = (uint32_t)count;
-        g_array_append_vals(builder->indices, level->indices, (guint)count);
-        unfold(builder->source->vertices, &g_array_index(builder->indices, uint32_t, node->first_index),
-               count);
+        g_array_append_vals(builder->coarse, level->indices, (guint)count);
+        unfold(builder->source->vertices,
+               &g_array_index(builder->coarse, uint32_t, builder->coarse->len - count), count);
     }
     excerpt_free(&part);
     return kept;
@@ -129,39 +136,91 @@ static level build_leaf(builder *builder, const triangle *triangles, size_t coun
 
     node->first_index = (uint32_t)builder->leaf_indices;
     node->index_count = (uint32_t)level.count;
-    memcpy(&g_array_index(builder->indices, uint32_t, builder->leaf_indices), level.indices,
-           level.count * sizeof(uint32_t));
+    memcpy(builder->leaves + builder->leaf_indices, level.indices, level.count * sizeof(uint32_t));
     builder->leaf_indices += level.count;
     return level;
+}
+
+static builder builder_begin(builder like) {
+    like.nodes = g_array_new(false, false, sizeof(scene_node));
+    like.coarse = g_array_new(false, false, sizeof(uint32_t));
+    like.local = allocate(like.source->vertex_count, sizeof(uint32_t));
+    return like;
+}
+
+/* Leaves `first` as if it had gone on to build the other's subtree itself. */
+static void builder_join(builder *first, builder *second) {
+    for (guint i = 0; i < second->nodes->len; i++) {
+        scene_node *node = &g_array_index(second->nodes, scene_node, i);
+        node->next += first->nodes->len;
+        node->first_index += node->first_index >= first->source->index_count ? first->coarse->len : 0;
+    }
+    g_array_append_vals(first->nodes, second->nodes->data, second->nodes->len);
+    g_array_append_vals(first->coarse, second->coarse->data, second->coarse->len);
+    first->leaf_indices = second->leaf_indices;
+    g_array_unref(second->nodes), g_array_unref(second->coarse), free(second->local);
+}
+
+typedef struct half {
+    builder *builder;
+    triangle *triangles;
+    size_t count;
+    int depth;
+    level level;
+} half;
+
+static level build(builder *builder, triangle *triangles, size_t count, int depth);
+
+static void build_half(void *halves, size_t index) {
+    half *half = (struct half *)halves + index;
+    half->level = build(half->builder, half->triangles, half->count, half->depth);
+}
+
+static void build_halves(builder *builder, half halves[2]) {
+    const unsigned threads = builder->threads;
+    if (threads < 2 || MIN(halves[0].count, halves[1].count) < THREAD_TRIANGLES) {
+        build_half(halves, 0), build_half(halves, 1);
+        return;
+    }
+    builder->threads = threads / 2;
+    struct builder second = builder_begin(*builder);
+    second.leaf_indices += 3 * halves[0].count;
+    halves[1].builder = &second;
+    parallel_for(2, build_half, halves);
+    builder_join(builder, &second);
+    builder->threads = threads;
+}
+
+static level build_branch(builder *builder, triangle *triangles, size_t count, int depth, scene_node *node) {
+    const size_t cut = divide(triangles, count, depth);
+    half halves[] = {{builder, triangles, cut, .depth = depth + 1},
+                     {builder, triangles + cut, count - cut, .depth = depth + 1}};
+    guint child = builder->nodes->len;
+    build_halves(builder, halves);
+    for (int i = 0; i < 2; i++) {
+        const scene_node *box = &g_array_index(builder->nodes, scene_node, child);
+        enclose(node->low, node->high, box->low), enclose(node->low, node->high, box->high);
+        child = box->next;
+    }
+
+    const level first = halves[0].level, second = halves[1].level;
+    level whole = {reallocate(first.indices, first.count + second.count, sizeof(uint32_t)),
+                   first.count + second.count, MAX(first.error_m, second.error_m),
+                   MIN(first.tried_m, second.tried_m)};
+    memcpy(whole.indices + first.count, second.indices, second.count * sizeof(uint32_t));
+    free(second.indices);
+    const float tolerance_m = size_of(node) * TOLERANCE_PER_SIZE;
+    if (builder->coarsens && whole.count > 4 * 3 * LEAF_TRIANGLES && tolerance_m > 1.7f * whole.tried_m)
+        coarsen(builder, &whole, tolerance_m, node);
+    return whole;
 }
 
 static level build(builder *builder, triangle *triangles, size_t count, int depth) {
     const guint at = builder->nodes->len;
     scene_node node = empty_node();
     g_array_append_val(builder->nodes, node);
-
-    level whole = {0};
-    if (count <= LEAF_TRIANGLES) {
-        whole = build_leaf(builder, triangles, count, &node);
-    } else {
-        const size_t cuts[] = {0, divide(triangles, count, depth), count};
-        for (int i = 0; i < 2; i++) {
-            const guint child = builder->nodes->len;
-            const level half = build(builder, triangles + cuts[i], cuts[i + 1] - cuts[i], depth + 1);
-            enclose(node.low, node.high, g_array_index(builder->nodes, scene_node, child).low);
-            enclose(node.low, node.high, g_array_index(builder->nodes, scene_node, child).high);
-            whole.indices = reallocate(whole.indices, whole.count + half.count, sizeof(uint32_t));
-            memcpy(whole.indices + whole.count, half.indices, half.count * sizeof(uint32_t));
-            whole.count += half.count;
-            whole.error_m = MAX(whole.error_m, half.error_m);
-            whole.tried_m = i == 0 ? half.tried_m : MIN(whole.tried_m, half.tried_m);
-            free(half.indices);
-        }
-        const float tolerance_m = size_of(&node) * TOLERANCE_PER_SIZE;
-        if (!builder->source->exact && whole.count > 4 * 3 * LEAF_TRIANGLES &&
-            tolerance_m > 1.7f * whole.tried_m)
-            coarsen(builder, &whole, tolerance_m, &node);
-    }
+    const level whole = count <= LEAF_TRIANGLES ? build_leaf(builder, triangles, count, &node)
+                                                : build_branch(builder, triangles, count, depth, &node);
     node.next = builder->nodes->len;
     g_array_index(builder->nodes, scene_node, at) = node;
     return whole;
@@ -194,18 +253,24 @@ detail_tree detail_build(const detail_source *source) {
             triangles[i / 3].centre[k] += source->vertices[source->indices[i]].position[k] / 3;
     }
 
-    builder builder = {.source = source,
-                       .nodes = g_array_new(false, false, sizeof(scene_node)),
-                       .indices = g_array_new(false, false, sizeof(uint32_t)),
-                       .local = allocate(source->vertex_count, sizeof(uint32_t))};
-    g_array_set_size(builder.indices, (guint)source->index_count);
+    const size_t sharing = source->index_count - MIN(source->vertex_count, source->index_count);
+    builder builder = builder_begin(
+        (struct builder){.source = source,
+                         .coarsens = !source->exact && sharing >= source->index_count / SOUP_SHARE,
+                         .threads = 2 * g_get_num_processors(), /* since halves are seldom equal */
+                         .leaves = reallocate(NULL, source->index_count, sizeof(uint32_t))});
     level whole = build(&builder, triangles, count, 0);
-    if (!source->exact)
+    if (builder.coarsens)
         build_above(&builder, &whole);
     free(whole.indices), free(builder.local), free(triangles);
 
-    detail_tree tree = {.node_count = builder.nodes->len, .index_count = builder.indices->len};
+    detail_tree tree = {.node_count = builder.nodes->len,
+                        .index_count = source->index_count + builder.coarse->len};
     tree.nodes = (scene_node *)g_array_free(builder.nodes, false);
-    tree.indices = (uint32_t *)g_array_free(builder.indices, false);
+    tree.indices = reallocate(builder.leaves, tree.index_count, sizeof(uint32_t));
+    if (builder.coarse->len)
+        memcpy(tree.indices + source->index_count, builder.coarse->data,
+               builder.coarse->len * sizeof(uint32_t));
+    g_array_unref(builder.coarse);
     return tree;
 }

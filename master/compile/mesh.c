@@ -8,6 +8,7 @@
 #include "common/memory.h"
 #include "common/scene.h"
 #include "master/compile/normals.h"
+#include "master/import/model/fans.h"
 
 /* Meshes that one draw call can serve. Plain colours go into the vertices, so most models need one. */
 typedef struct group {
@@ -58,29 +59,33 @@ scene_vertex mesh_vertex_at(const model_mesh *mesh, uint32_t index) {
     return vertex;
 }
 
+/* Equal corners have one place, so each place keeps a chain of its vertices, numbered from 1. Hashing whole
+ * corners would take three times the time and memory. */
 static void weld_into(group *group, const model_mesh *mesh) {
     const size_t count = mesh->index_count;
-    int8_t(*normals)[3] = normals_at_corners(mesh);
-    scene_vertex *corners = allocate(count, sizeof *corners);
-    for (size_t i = 0; i < count; i++) {
-        corners[i] = mesh_vertex_at(mesh, mesh->indices[i]);
-        memcpy(corners[i].normal, normals[i], sizeof *normals);
-    }
-    free(normals);
-
+    size_t place_count;
+    uint32_t *places = normals_find_places(mesh, &place_count);
+    int8_t(*normals)[3] = normals_at_corners(mesh, places, place_count);
+    uint32_t *newest = allocate(place_count, sizeof *newest), *older = reallocate(NULL, count, sizeof *older);
     group->indices = reallocate(group->indices, group->index_count + count, sizeof(uint32_t));
-    uint32_t *indices = group->indices + group->index_count;
-    const size_t distinct =
-        meshopt_generateVertexRemap(indices, NULL, count, corners, count, sizeof *corners);
-    group->vertices = reallocate(group->vertices, group->vertex_count + distinct, sizeof *corners);
-    meshopt_remapVertexBuffer(group->vertices + group->vertex_count, corners, count, sizeof *corners,
-                              indices);
-    free(corners);
-
-    for (size_t i = 0; i < count; i++)
-        indices[i] += (uint32_t)group->vertex_count;
+    group->vertices = reallocate(group->vertices, group->vertex_count + count, sizeof(scene_vertex));
+    scene_vertex *vertices = group->vertices + group->vertex_count;
+    uint32_t distinct = 0;
+    for (size_t i = 0; i < count; i++) {
+        scene_vertex corner = mesh_vertex_at(mesh, mesh->indices[i]);
+        memcpy(corner.normal, normals[i], sizeof *normals);
+        uint32_t *chain = &newest[places[mesh->indices[i]]], same = *chain;
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and no -0 or NaN */
+        for (int tries = 1; same && memcmp(&vertices[same - 1], &corner, sizeof corner) != 0; tries++)
+            same = tries < FAN_LIMIT ? older[same - 1] : 0;
+        if (!same) {
+            vertices[distinct] = corner, older[distinct] = *chain;
+            same = *chain = ++distinct;
+        }
+        group->indices[group->index_count++] = (uint32_t)group->vertex_count + same - 1;
+    }
     group->vertex_count += distinct;
-    group->index_count += count;
+    free(places), free(normals), free(newest), free(older);
 }
 
 Scene__Part *mesh_add_part(bundle *compiled, const model_mesh *look, scene_vertex *vertices, size_t count,
@@ -108,7 +113,8 @@ static Scene__Part *add_group(bundle *compiled, const group *group) {
         meshopt_optimizeVertexFetch(group->vertices, tree.indices, tree.index_count, group->vertices,
                                     group->vertex_count, sizeof(scene_vertex));
     const model_mesh look = {.image = group->image, .alpha = group->alpha, .unlit = group->unlit};
-    return mesh_add_part(compiled, &look, group->vertices, used, tree);
+    return mesh_add_part(compiled, &look, reallocate(group->vertices, used, sizeof(scene_vertex)), used,
+                         tree);
 }
 
 static Scene__Texture *add_texture(bundle *compiled, const model_image *image) {

@@ -8,9 +8,9 @@
 #include "common/memory.h"
 #include "master/compile/mesh.h"
 
-/* A hash of the rest; then facts, warnings, sources (path, whether it exists, hash) and blob ids; then blobs.
- */
-#define ENTRY_TYPE "(ay(ayaaya(aybay)aay)aay)"
+/* A hash of the rest; then facts, warnings, sources (path, whether it exists, hash) and blob ids; then blobs,
+ * unless only the facts were wanted. */
+#define ENTRY_TYPE "(ay(ayaaya(aybtt)aay)aay)"
 
 static GVariant *bytes_value(const void *data, size_t size) {
     return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, data, size, 1);
@@ -46,29 +46,29 @@ static GVariant *describe(const model_recipe *recipe, const model_file *file, co
     g_variant_builder_init(&warnings, G_VARIANT_TYPE("aay"));
     for (guint i = 0; i < file->warnings->len; i++)
         g_variant_builder_add(&warnings, "^ay", file->warnings->pdata[i]);
-    g_variant_builder_init(&sources, G_VARIANT_TYPE("a(aybay)"));
+    g_variant_builder_init(&sources, G_VARIANT_TYPE("a(aybtt)"));
     for (guint i = 0; i < file->sources->len; i++) {
         const model_source *source = &g_array_index(file->sources, model_source, i);
-        g_variant_builder_add(&sources, "(^ayb@ay)", source->path, source->exists,
-                              bytes_value(&source->hash, sizeof source->hash));
+        g_variant_builder_add(&sources, "(^aybtt)", source->path, source->exists, source->hash[0],
+                              source->hash[1]);
     }
     g_variant_builder_init(&ids, G_VARIANT_TYPE("aay"));
     for (uint32_t i = 0; i < compiled->count; i++)
         g_variant_builder_add_value(&ids, bytes_value(&compiled->blobs[i].id, sizeof(blob_id)));
     return g_variant_ref_sink(g_variant_new(
-        "(@ayaaya(aybay)aay)", bytes_value(recipe->facts, recipe->facts_size), &warnings, &sources, &ids));
+        "(@ayaaya(aybtt)aay)", bytes_value(recipe->facts, recipe->facts_size), &warnings, &sources, &ids));
 }
 
 static void report(GVariant *description, const model_recipe *recipe, intake *intake) {
     g_autoptr(GVariant) stored = NULL;
     g_autoptr(GVariantIter) warnings = NULL;
     g_autoptr(GVariantIter) sources = NULL;
-    g_variant_get(description, "(@ayaaya(aybay)aay)", &stored, &warnings, &sources, NULL);
+    g_variant_get(description, "(@ayaaya(aybtt)aay)", &stored, &warnings, &sources, NULL);
     memcpy(recipe->facts, g_variant_get_data(stored), MIN(recipe->facts_size, g_variant_get_size(stored)));
     const char *text;
     while (g_variant_iter_next(warnings, "^&ay", &text))
         intake_warn(intake, recipe->path, 0, "%s", text);
-    for (gboolean exists; g_variant_iter_next(sources, "(^&aybay)", &text, &exists, NULL);)
+    for (gboolean exists; g_variant_iter_next(sources, "(^&aybtt)", &text, &exists, NULL, NULL);)
         if (exists)
             intake_add_file(intake, text);
 }
@@ -76,13 +76,12 @@ static void report(GVariant *description, const model_recipe *recipe, intake *in
 static bool sources_unchanged(GVariant *description) {
     g_autoptr(GVariant) sources = g_variant_get_child_value(description, 2);
     for (gsize i = 0; i < g_variant_n_children(sources); i++) {
-        const char *path;
+        model_source source;
         gboolean existed;
-        g_autoptr(GVariant) hash = NULL;
-        g_variant_get_child(sources, i, "(^&ayb@ay)", &path, &existed, &hash);
-        const model_source now = model_source_read(path, NULL, &(error){0});
-        g_free(now.path);
-        if (now.exists != existed || !value_equals(hash, &now.hash, sizeof now.hash))
+        g_variant_get_child(sources, i, "(^&aybtt)", &source.path, &existed, &source.hash[0],
+                            &source.hash[1]);
+        source.exists = existed;
+        if (!model_source_is_current(&source))
             return false;
     }
     return true;
@@ -90,7 +89,7 @@ static bool sources_unchanged(GVariant *description) {
 
 static bool take_blobs(GVariant *description, GVariant *blobs, bundle *compiled) {
     g_autoptr(GVariant) ids = g_variant_get_child_value(description, 3);
-    bool is_whole = g_variant_n_children(ids) == g_variant_n_children(blobs);
+    bool is_whole = g_variant_n_children(ids) && g_variant_n_children(ids) == g_variant_n_children(blobs);
     for (gsize i = 0; is_whole && i < g_variant_n_children(blobs); i++) {
         g_autoptr(GVariant) id = g_variant_get_child_value(ids, i);
         g_autoptr(GVariant) data = g_variant_get_child_value(blobs, i);
@@ -176,14 +175,15 @@ bool model_cache_make(const model_recipe *recipe, bundle *compiled, intake *inta
     g_autoptr(GVariant) description = read_entry(entry, compiled);
     if (!description) {
         model_file file;
+        bundle none = {0}, *kept = compiled ? compiled : &none;
         if (recipe->read(recipe, &file, error)) {
             if (compiled)
                 *compiled = mesh_compile(&file.model);
-            description = describe(recipe, &file, compiled ? compiled : &(bundle){0});
-            if (compiled)
-                write_entry(entry, description, compiled);
+            description = describe(recipe, &file, kept);
         }
         model_file_clear(&file);
+        if (description)
+            write_entry(entry, description, kept);
     }
     if (description)
         report(description, recipe, intake);

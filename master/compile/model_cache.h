@@ -2,6 +2,7 @@
  * compilation. An entry is used only while every file that it drew on, or looked for, is as it was. */
 #pragma once
 
+#include "common/bundle.h"
 #include "master/import/model/model_file.h"
 
 #define MODEL_CACHE_LIMIT ((uint64_t)4 << 30) /* bytes; the entries that were used longest ago go first */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <glib.h>
+#include <openssl/evp.h>
 #include <stdio.h>
 
 /* From the show's folder, so that a picture gives away no more of the disk than the show itself does. */
@@ -19,21 +20,29 @@ static char *relative_path(const char *folder, const char *path) {
     return g_string_free(g_string_append(relative, rest), false);
 }
 
+/* OpenSSL uses the processor's SHA instructions, which GLib does not. */
 static bool add_input(GString *inputs, const char *folder, const char *path, error *error) {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    EVP_MD_CTX *checksum = EVP_MD_CTX_new();
+    if (!EVP_DigestInit(checksum, EVP_sha256()))
+        g_error("OpenSSL has no SHA-256");
     FILE *file = fopen(path, "rbe");
     guchar block[65536];
     for (size_t size; file && (size = fread(block, 1, sizeof block, file)) > 0;)
-        g_checksum_update(checksum, block, (gssize)size);
+        EVP_DigestUpdate(checksum, block, size);
     const int failure = !file || ferror(file) ? errno : 0;
     if (file)
         fclose(file);
+    unsigned length;
+    EVP_DigestFinal(checksum, block, &length);
+    EVP_MD_CTX_free(checksum);
     if (failure)
         return fail_at(error, path, 0,
                        "cannot be read again for its hash (%s); leave it in place while rendering",
                        g_strerror(failure));
     g_autofree char *name = relative_path(folder, path);
-    g_string_append_printf(inputs, "%s  %s\n", g_checksum_get_string(checksum), name);
+    for (unsigned i = 0; i < length; i++)
+        g_string_append_printf(inputs, "%02x", block[i]);
+    g_string_append_printf(inputs, "  %s\n", name);
     return true;
 }
 

@@ -23,7 +23,7 @@ void parallel_for(size_t count, void (*work)(void *user, size_t index), void *us
     errand errand = {count, work, user, 0};
     GThread *helpers[MOST_THREADS];
     size_t started = 0;
-    while (started + 1 < MIN(count, MIN(g_get_num_processors(), MOST_THREADS)))
+    while (started + 1 < MIN(count, MOST_THREADS) && started + 1 < g_get_num_processors())
         helpers[started++] = g_thread_new("helper", run_errand, &errand);
     run_errand(&errand);
     while (started)

@@ -1,7 +1,6 @@
 /* Reads a model file through assimp: STL, OBJ, glTF, COLLADA, FBX or PLY, plain or gzipped. */
 #pragma once
 
-#include "common/bundle.h"
 #include "master/config/show.h"
 #include "master/import/intake.h"
 #include "master/import/model/model.h"
@@ -38,7 +37,7 @@ typedef struct model_facts {
 typedef struct model_source {
     char *path;
     bool exists;
-    blob_id hash; /* of its unpacked bytes */
+    uint64_t hash[2]; /* of its unpacked bytes */
 } model_source;
 
 /* A node of the file's tree, in the coordinates of the facts. A parent comes before its children. */
@@ -81,3 +80,6 @@ dvec3 model_facts_point(const model_facts *facts, dvec3 in_file);
 
 /* What is at `path` now. The result owns a copy of the path; `bytes` may be NULL. */
 model_source model_source_read(const char *path, GBytes **bytes, error *error);
+
+/* Whether model_source_read() would give the same. It keeps little of the file in memory. */
+bool model_source_is_current(const model_source *source);

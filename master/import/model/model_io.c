@@ -1,5 +1,8 @@
 #include "master/import/model/model_io.h"
 
+#include <xxhash.h>
+#include <zlib.h>
+
 #include "common/memory.h"
 #include "master/config/file.h"
 
@@ -17,11 +20,34 @@ model_source model_source_read(const char *path, GBytes **bytes, error *error) {
     if (is_special)
         fail_at(error, path, 0, "this is not a file; name the model file itself");
     model_source source = {.path = g_strdup(path), .exists = read != NULL};
-    if (read)
-        source.hash = blob_hash(g_bytes_get_data(read, NULL), g_bytes_get_size(read));
+    if (read) {
+        const XXH128_hash_t hash = XXH3_128bits(g_bytes_get_data(read, NULL), g_bytes_get_size(read));
+        source.hash[0] = hash.low64, source.hash[1] = hash.high64;
+    }
     if (bytes)
         *bytes = g_steal_pointer(&read);
     return source;
+}
+
+bool model_source_is_current(const model_source *source) {
+    gzFile stream = g_file_test(source->path, G_FILE_TEST_IS_REGULAR) ? gzopen(source->path, "rbe") : NULL;
+    if (!stream)
+        return !source->exists;
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_128bits_reset(state);
+    char block[65536];
+    size_t size = 0;
+    for (size_t count; size <= MODEL_SIZE_LIMIT && (count = gzfread(block, 1, sizeof block, stream));
+         size += count)
+        XXH3_128bits_update(state, block, count);
+    const XXH128_hash_t hash = XXH3_128bits_digest(state);
+    XXH3_freeState(state);
+    int status;
+    gzerror(stream, &status);
+    gzclose(stream);
+    return status == Z_OK && size <= MODEL_SIZE_LIMIT
+               ? source->exists && hash.low64 == source->hash[0] && hash.high64 == source->hash[1]
+               : !source->exists;
 }
 
 static GBytes *read_once(model_io *io, const char *path) {

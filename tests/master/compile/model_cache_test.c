@@ -65,6 +65,18 @@ Test(model_cache, a_change_to_any_source_or_setting_is_seen) {
     cr_assert_eq(compile(1), green);
 }
 
+Test(model_cache, facts_alone_are_kept_but_never_stand_for_the_model) {
+    write_model();
+    const uint64_t want = compile(1);
+    cr_assert_eq(g_unlink(only_entry()), 0);
+    const model_settings settings = {1, AXIS_Z, AXIS_X, MODEL_FROM_FILE, false, {0}, false};
+    intake intake = intake_make();
+    cr_assert(
+        model_cache_load(scratch_path("a.obj"), &settings, &(model_facts){0}, NULL, &intake, &(error){0}));
+    intake_clear(&intake);
+    cr_assert(is_rewritten_by_a_start(want));
+}
+
 Test(model_cache, a_damaged_entry_is_made_again) {
     write_model();
     const uint64_t want = compile(1);
