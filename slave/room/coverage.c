@@ -104,6 +104,11 @@ bool coverage_holds(const coverage *coverage, cells cells) {
     return true;
 }
 
+bool coverage_is_settled(const coverage *coverage, cells around) {
+    const int columns = around.to[0] - around.from[0], rows = around.to[1] - around.from[1];
+    return (columns <= 3 && rows <= 3) || coverage_holds(coverage, around);
+}
+
 cells coverage_take(coverage *coverage) {
     uint8_t row = 0;
     while (row < COVERAGE_CELLS && !coverage->rows[row])

@@ -1,7 +1,6 @@
 #include "slave/room/layer.h"
 
-#define WHOLE_CLEAR_GAIN                                                                                     \
-    8                /* clearing everything is this much faster, texel for texel, than clearing a part */
+#define WHOLE_CLEAR_GAIN 2 /* clearing everything is this much faster, texel for texel, than a part */
 #define STRIP_ROWS 2 /* of cells that are cleared and resolved together, since each call has a fixed cost */
 
 static GLuint attach_renderbuffer(const layer *layer, GLenum attachment, GLenum format, int samples) {

@@ -36,7 +36,9 @@ static const scene_point *points_of(const pass *pass, const Scene__Line *line, s
     return points;
 }
 
-static void cover_segment(pass *pass, const Scene__Line *line, vec3 ends[2], coverage *covered) {
+/* A slanting segment fills little of the rectangle around it, and its halves fill more of theirs. */
+static void cover_segment(pass *pass, const Scene__Line *line, vec3 ends[2], int halvings,
+                          coverage *covered) {
     vec3 corners[8];
     for (int end = 0; end < 2; end++) {
         /* Well over half the width: the ribbon overhangs its ends, and is stretched towards the image's
@@ -50,7 +52,16 @@ static void cover_segment(pass *pass, const Scene__Line *line, vec3 ends[2], cov
             glm_mat3_mulv(pass->image_from_ray, corner, corners[4 * end + i]);
         }
     }
-    coverage_add(covered, cells_around(corners, 8, 0));
+    const cells around = cells_around(corners, 8, 0);
+    if (!halvings || coverage_is_settled(covered, around)) {
+        coverage_add(covered, around);
+        return;
+    }
+    vec3 points[3];
+    for (int i = 0; i < 3; i++)
+        glm_vec3_lerp(ends[0], ends[1], (float)i / 2, points[i]);
+    cover_segment(pass, line, points, halvings - 1, covered);
+    cover_segment(pass, line, points + 1, halvings - 1, covered);
 }
 
 void lines_cover(pass *pass, coverage *covered) {
@@ -64,7 +75,7 @@ void lines_cover(pass *pass, coverage *covered) {
             glm_vec3_add(origin, (float *)points[k].position, ends[0]);
             glm_vec3_add(origin, (float *)points[k + 1].position, ends[1]);
             if (points[k].colour.a)
-                cover_segment(pass, line, ends, covered);
+                cover_segment(pass, line, ends, COVERAGE_HALVINGS, covered);
         }
     }
 }

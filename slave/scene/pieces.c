@@ -4,7 +4,6 @@
 #define STRAY_AT_1_KM_M 0.022f
 
 #define STRAY_PIXELS 0.4f
-#define HALVINGS 7
 #define SHORT_RUN (3 * 512) /* indices; not worth a call of their own */
 
 typedef struct box {
@@ -85,16 +84,10 @@ static cells cells_of(const pass *pass, placement *placement, const box *box) {
     return cells_around_box(centre, half_sides);
 }
 
-/* Whether a closer look could not leave out much. */
-static bool is_settled(const coverage *covered, cells around) {
-    return (around.to[0] - around.from[0] <= 3 && around.to[1] - around.from[1] <= 3) ||
-           coverage_holds(covered, around);
-}
-
 /* A slanting box fills little of the rectangle around it, and its halves fill more of theirs. */
 static void cover_box(const pass *pass, placement *placement, box whole, cells around, int halvings,
                       coverage *covered) {
-    if (!halvings || is_settled(covered, around)) {
+    if (!halvings || coverage_is_settled(covered, around)) {
         coverage_add(covered, around);
         return;
     }
@@ -123,8 +116,8 @@ void pieces_cover(pieces pieces, const pass *pass, placement *placement, coverag
         }
         const box box = box_of(node, stray_m);
         const cells around = cells_of(pass, placement, &box);
-        if (node->next == pieces.at + 1 || is_settled(covered, around)) {
-            cover_box(pass, placement, box, around, HALVINGS, covered);
+        if (node->next == pieces.at + 1 || coverage_is_settled(covered, around)) {
+            cover_box(pass, placement, box, around, COVERAGE_HALVINGS, covered);
             pieces.at = node->next;
         } else {
             pieces.at++;
