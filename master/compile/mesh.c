@@ -7,6 +7,7 @@
 
 #include "common/memory.h"
 #include "common/scene.h"
+#include "master/compile/dents.h"
 #include "master/compile/normals.h"
 #include "master/import/model/fans.h"
 
@@ -105,10 +106,11 @@ Scene__Part *mesh_add_part(bundle *compiled, const model_mesh *look, scene_verte
 }
 
 /* Takes over the group's arrays. */
-static Scene__Part *add_group(bundle *compiled, const group *group) {
+static Scene__Part *add_group(bundle *compiled, group *group) {
     const detail_tree tree = detail_build(&(detail_source){
         group->vertices, group->indices, group->vertex_count, group->index_count, group->exact});
     free(group->indices);
+    group->vertex_count = dents_remove(&group->vertices, group->vertex_count, &tree, group->index_count);
     const size_t used =
         meshopt_optimizeVertexFetch(group->vertices, tree.indices, tree.index_count, group->vertices,
                                     group->vertex_count, sizeof(scene_vertex));

@@ -6,7 +6,7 @@
 #include "master/import/model/model.h"
 
 /* Raise this whenever the same model would compile to other bytes, so that caches are not reused. */
-#define MESH_COMPILER_VERSION 2
+#define MESH_COMPILER_VERSION 3
 
 /* The last blob is a scene.Model. The same model always gives the same bytes. The caller clears the bundle.
  */

@@ -124,3 +124,39 @@ Test(mesh_compile, a_right_angle_stays_sharp) {
         cr_assert_eq(MAX(mesh.vertices[i].normal[1], mesh.vertices[i].normal[2]), 127);
     bundle_clear(&mesh.blobs);
 }
+
+/* A deck of 20 m by 20 m at z = 0, whose far edge turns down through a radius of 5 mm. */
+static model_mesh deck(void) {
+    const model_mesh mesh = torus();
+    for (uint32_t i = 0; i < RINGS * AROUND; i++) {
+        const uint32_t ring = i / AROUND, step = i % AROUND;
+        const double turned = fmin(fmax(step - 80.0, 0), 4) * M_PI / 8;
+        dvec3_to_floats((dvec3){ring / 8.0, fmin(step, 80) / 4 + 0.005 * sin(turned),
+                                0.005 * (cos(turned) - 1) - fmax(step - 84.0, 0) / 4},
+                        mesh.positions[i]);
+        if (ring == RINGS - 1 || step == AROUND - 1)
+            memset(&mesh.indices[6 * (size_t)i], 0, 6 * sizeof *mesh.indices);
+    }
+    return mesh;
+}
+
+Test(mesh_compile, coarser_levels_put_no_dent_in_a_flat_deck) {
+    compiled mesh = compile(deck());
+    size_t large = 0;
+    for (const scene_node *node = mesh.nodes; node < mesh.nodes + mesh.node_count; node++) {
+        for (size_t i = 0; node->error_m < 0.02 && i < node->index_count; i += 3) {
+            const uint32_t *corners = mesh.indices + node->first_index + i;
+            dvec3 points[3];
+            for (int k = 0; k < 3; k++)
+                points[k] = dvec3_from_floats(mesh.vertices[corners[k]].position);
+            if (fabs(dvec3_cross(dvec3_sub(points[1], points[0]), dvec3_sub(points[2], points[0])).z) < 4 ||
+                fmin(points[0].y, fmin(points[1].y, points[2].y)) > 18)
+                continue;
+            large++;
+            for (int k = 0; k < 3; k++)
+                cr_assert_gt(abs(mesh.vertices[corners[k]].normal[2]), 127 * cos(0.15));
+        }
+    }
+    cr_assert_gt(large, 10);
+    bundle_clear(&mesh.blobs);
+}
