@@ -9,6 +9,13 @@ static const struct {
     double newtons;
 } forces[] = {{"", 1}, {"N", 1}, {"kN", 1e3}, {"MN", 1e6}};
 
+show_motion mooring_keys(const char *const *path, const config_place *place) {
+    return (show_motion){.place = {.file = place->file, .line = place->line},
+                         .files = {(char *const *)path, 1},
+                         .format = FORMAT_MOORDYN,
+                         .froude = 1};
+}
+
 /* Appends the column if the table has it. */
 static bool add_column(const table *table, const char *name, GArray *columns) {
     size_t index;

@@ -15,9 +15,12 @@ typedef struct mooring {
 } mooring;
 
 /* Takes `file`, and the keys on time, gaps, `lengths`, `axes` and `froude` (under which tension goes with the
- * cube of the scale). */
+ * cube of the scale). The keys may come from a motion_section, or be made by mooring_keys(). */
 mooring *mooring_read(const show_motion *keys, intake *intake, error *error);
 void mooring_free(mooring *mooring);
+
+/* Keys that name only a file. `path` must outlast them, and `place` is where messages point. */
+show_motion mooring_keys(const char *const *path, const config_place *place);
 
 /* `at` is samples_bracket(&mooring->samples, time). World metres, and newtons. */
 dvec3 mooring_node(const mooring *mooring, bracket at, size_t node);

@@ -134,8 +134,7 @@ Test(format, a_moordyn_line_gives_nodes_and_tensions) {
         scratch_write("line.out", "Time Node0px Node0py Node0pz Node1px Node1py Node1pz Seg1Te\n"
                                   "(s) (m) (m) (m) (m) (m) (m) (kN)\n"
                                   "0 -.3E+03 0 -56 1 2 3 10\n2 -.3E+03 0 -56 3 4 5 30\n");
-    const show_motion keys = {
-        .place.file = "show.yaml", .files = {(char *const *)&path, 1}, .format = FORMAT_MOORDYN, .froude = 1};
+    const show_motion keys = mooring_keys(&path, &(config_place){.file = "show.yaml"});
     intake intake = intake_make();
     error error;
     mooring *line = mooring_read(&keys, &intake, &error);
