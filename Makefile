@@ -187,7 +187,7 @@ $(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.
 
 $(BUILD)/bench/console $(BUILD)/bench/steady: $(call objects,tests/master/console/visit.c)
 $(BUILD)/bench/steady: $(call objects,tests/cluster/spending.c) | demo-files $(BUILD)/tests/empty-window
-$(BUILD)/bench/console $(BUILD)/bench/lock $(BUILD)/bench/live $(BUILD)/bench/start $(BUILD)/bench/steady: \
+$(BUILD)/bench/draw $(BUILD)/bench/console $(BUILD)/bench/lock $(BUILD)/bench/live $(BUILD)/bench/start $(BUILD)/bench/steady: \
     $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c cluster/caller.c support/built.c support/scratch.c)) | $(STUNTS)
 $(BUILD)/bench/animation: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c support/built.c \
     support/ripples.c support/scratch.c)) | $(BUILD)/bench/cyclorama-slave
@@ -196,6 +196,7 @@ $(BUILD)/bench/planetarium: | $(BUILD)/bench/cyclorama-slave
 $(BUILD)/bench/calibration: $(call objects,tests/support/scratch.c)
 $(BUILD)/bench/commands: $(call objects,$(addprefix tests/support/,built.c ripples.c scratch.c traffic.c) \
     $(addprefix configs/planetarium/,institute.c topics.c))
+$(BUILD)/bench/draw: $(call objects,tests/bench/commands/models.c) | demo-files
 $(BUILD)/bench/exercise: $(call objects,tests/support/traffic.c)
 $(BUILD)/bench/export: $(call objects,tests/support/built.c tests/support/scratch.c) | $(BUILD)/bench/cyclorama-slave
 

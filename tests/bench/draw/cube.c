@@ -34,9 +34,9 @@ static void find_seen_faces(cube *self) {
     }
 }
 
-static void *create(const rig *rig, const rig_channel *channel, error *error) {
+static void *create(const rig *rig, const rig_channel *channel, int eye_side, error *error) {
     cube *self = allocate(1, sizeof *self);
-    if (!usual_init(&self->usual, rig, channel, true, error)) {
+    if (!usual_init(&self->usual, rig, channel, eye_side, true, error)) {
         destroy(self);
         return NULL;
     }
@@ -69,7 +69,7 @@ static bool draw(void *user, const frame *frame, const canvas *canvas, const out
             return false;
     }
     glBindTexture(GL_TEXTURE_CUBE_MAP, self->texture);
-    return usual_warp(&self->usual, GLM_MAT3_IDENTITY, true, canvas, error);
+    return usual_warp(&self->usual, GLM_MAT3_IDENTITY, GLM_VEC3_ZERO, true, canvas, error);
 }
 
-const method cube_method = {"cube faces", create, destroy, draw};
+const method cube_method = {create, destroy, draw};

@@ -24,7 +24,8 @@ scene *scene_cut(const bundle *pack, cut cut, error *error) {
     const bool read = catalogue_read(&catalogue, pack, error);
     for (size_t i = 0; read && cut != CUT_LEVELS && i < catalogue.index->n_models; i++)
         for (size_t k = 0; k < catalogue.models[i]->n_parts; k++)
-            cut_tree(&copy.blobs[catalogue.models[i]->parts[k]->nodes], cut);
+            cut_tree(&copy.blobs[catalogue.models[i]->parts[k]->nodes],
+                     catalogue.models[i]->flex ? CUT_PIECES : cut); /* whose frames follow its tree */
     scene *scene = read ? scene_create(&copy, cut != CUT_WHOLE && scene_should_sift(), error) : NULL;
     catalogue_clear(&catalogue);
     bundle_clear(&copy);

@@ -28,13 +28,12 @@ static void merge(difference *total, difference *worst, difference next) {
         *worst = next;
 }
 
-void agreement_add(agreement *agreement, const picture *a, const picture *b, const picture *with,
-                   const picture *without) {
+void agreement_add(agreement *agreement, const picture *a, const picture *b, const picture *without) {
     difference whole = {0}, meshes = {0};
     for (int i = 0; i < a->width * a->height; i++) {
         const int squared = squared_distance(a->pixels[i], b->pixels[i]);
         whole.squared += squared, whole.samples += 3;
-        if (squared_distance(with->pixels[i], without->pixels[i]) > 3) /* more than rounding */
+        if (squared_distance(a->pixels[i], without->pixels[i]) > 3) /* more than rounding */
             meshes.squared += squared, meshes.samples += 3;
     }
     merge(&agreement->whole, &agreement->worst_whole, whole);

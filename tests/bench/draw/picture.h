@@ -27,6 +27,5 @@ typedef struct agreement {
     difference worst_whole, worst_meshes; /* of any one picture */
 } agreement;
 
-/* Compares two pictures. Meshes are taken to cover the pixels where `with` and `without` differ. */
-void agreement_add(agreement *agreement, const picture *a, const picture *b, const picture *with,
-                   const picture *without);
+/* Compares two pictures. Meshes are taken to cover the pixels where `a` and `without` differ. */
+void agreement_add(agreement *agreement, const picture *a, const picture *b, const picture *without);

@@ -18,29 +18,39 @@ EMBED_TEXT(warp_fragment_glsl, "tests/bench/draw/warp.fragment.glsl");
 
 enum { BACKDROP, WARP };
 
-static void join_tiles(tiles *view) {
+static void append_tile(tile *whole, const tile *next) {
+    whole->vertices =
+        reallocate(whole->vertices, whole->vertex_count + next->vertex_count, sizeof(view_vertex));
+    whole->triangles =
+        reallocate(whole->triangles, whole->triangle_count + next->triangle_count, sizeof *whole->triangles);
+    for (size_t i = 0; i < next->triangle_count; i++, whole->triangle_count++)
+        for (int k = 0; k < 3; k++)
+            whole->triangles[whole->triangle_count][k] =
+                next->triangles[i][k] + (uint32_t)whole->vertex_count;
+    for (size_t i = 0; i < next->vertex_count; i++)
+        whole->vertices[whole->vertex_count++] = next->vertices[i];
+}
+
+/* Leaves one tile, which holds all of one eye's. */
+static void join_tiles(tiles *view, int eye_side, const frame *frame) {
+    tiles parts = *view;
+    view->count = 1, view->tiles = duplicate(parts.tiles, sizeof(tile));
     tile *whole = view->tiles;
-    for (tile *next = whole + 1; next < whole + view->count; next++) {
-        whole->vertices =
-            reallocate(whole->vertices, whole->vertex_count + next->vertex_count, sizeof(view_vertex));
-        whole->triangles = reallocate(whole->triangles, whole->triangle_count + next->triangle_count,
-                                      sizeof *whole->triangles);
-        for (size_t i = 0; i < next->triangle_count; i++, whole->triangle_count++)
-            for (int k = 0; k < 3; k++)
-                whole->triangles[whole->triangle_count][k] =
-                    next->triangles[i][k] + (uint32_t)whole->vertex_count;
-        for (size_t i = 0; i < next->vertex_count; i++)
-            whole->vertices[whole->vertex_count++] = next->vertices[i];
-        free(next->vertices), free(next->triangles);
-    }
-    view->count = 1;
+    whole->vertices = NULL, whole->triangles = NULL, whole->vertex_count = whole->triangle_count = 0;
+    whole->eye_side = eye_side;
+    for (const tile *each = parts.tiles; each < parts.tiles + parts.count; each++)
+        if (each->eye_side == eye_side && tile_is_used(each, frame))
+            append_tile(whole, each);
+    tiles_clear(&parts);
 }
 
 static void fit_image(usual *usual, const rig *rig, const rig_channel *channel, bool cube) {
     dvec3 rays[3]; /* through the middle, and the pixels to its right and above it */
+    int size[2];
+    rig_picture_size(channel, size);
     for (int i = 0; i < 3; i++) {
-        rig_trace(rig, channel, 0.5 + (i == 1 ? 1.0 / channel->width : 0),
-                  0.5 - (i == 2 ? 1.0 / channel->height : 0), &rays[i]);
+        rig_trace(rig, channel, 0.5 + (i == 1 ? 1.0 / size[0] : 0), 0.5 - (i == 2 ? 1.0 / size[1] : 0),
+                  &rays[i]);
         rays[i] = dvec3_unit(dvec3_sub(rays[i], rig->eye));
     }
     const dvec3 across = dvec3_sub(rays[1], rays[0]), up = dvec3_unit(dvec3_cross(across, rays[0]));
@@ -49,6 +59,9 @@ static void fit_image(usual *usual, const rig *rig, const rig_channel *channel, 
     dvec3_to_floats(up, whole->axes[1]);
     dvec3_to_floats(rays[0], whole->axes[2]);
 
+    dvec3_to_floats(dvec3_scale(dvec3_cross(rays[0], up), whole->eye_side * rig->eye_separation_m / 2),
+                    whole->eye_offset);
+
     const lens lens =
         tiles_fit(&usual->view, whole, &(frame){.camera.rotation = DQUAT_IDENTITY}, usual->rays);
     const double pixel[] = {dvec3_length(across), dvec3_length(dvec3_sub(rays[2], rays[0]))};
@@ -56,7 +69,8 @@ static void fit_image(usual *usual, const rig *rig, const rig_channel *channel, 
     whole->height = cube ? whole->width : (int)ceil((lens.high[1] - lens.low[1]) / pixel[1]);
 }
 
-bool usual_init(usual *usual, const rig *rig, const rig_channel *channel, bool cube, error *error) {
+bool usual_init(usual *usual, const rig *rig, const rig_channel *channel, int eye_side, bool cube,
+                error *error) {
     usual->backdrop.source =
         shader_source_join(medium_background, (shader_source){.vertex = {backdrop_vertex_glsl},
                                                               .fragment = {backdrop_fragment_glsl},
@@ -64,16 +78,19 @@ bool usual_init(usual *usual, const rig *rig, const rig_channel *channel, bool c
     usual->warp.source = (shader_source){.vertex = {warp_vertex_glsl},
                                          .fragment = {output_signal_glsl, warp_fragment_glsl},
                                          .flags = {"CUBE"},
-                                         .uniforms = {"lookup_from_room"}};
+                                         .uniforms = {"lookup_from_room", "eye"}};
     bundle view = view_compile(rig, channel);
     const bool read = tiles_read(&usual->view, &view, error);
     bundle_clear(&view);
     if (!read)
         return false;
-    join_tiles(&usual->view);
+    usual->is_flat = !cube && usual->view.count == 1 && usual->view.tiles->width == channel->width &&
+                     usual->view.tiles->height == channel->height;
+    join_tiles(&usual->view, eye_side, &(frame){.tracked = rig->is_tracked});
     const tile *tile = usual->view.tiles;
     usual->rays = allocate(tile->vertex_count, sizeof(vec3));
-    fit_image(usual, rig, channel, cube);
+    if (!usual->is_flat)
+        fit_image(usual, rig, channel, cube);
 
     glGenVertexArrays(2, usual->vertex_arrays);
     glGenBuffers(3, usual->buffers);
@@ -156,11 +173,13 @@ bool usual_draw_image(usual *usual, lens *lens, const output_client *client, err
     return draw_backdrop(usual, lens, client, error) && client->draw(client->user, OUTPUT_OVERLAY, error);
 }
 
-bool usual_warp(usual *usual, mat3 lookup_from_room, bool cube, const canvas *canvas, error *error) {
+bool usual_warp(usual *usual, mat3 lookup_from_room, vec3 eye, bool cube, const canvas *canvas,
+                error *error) {
     const GLint *uniforms = shader_use(&usual->warp, cube, error);
     if (!uniforms)
         return false;
     glUniformMatrix3fv(uniforms[0], 1, GL_FALSE, lookup_from_room[0]);
+    glUniform3fv(uniforms[1], 1, eye);
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
     glViewport(0, 0, canvas->width, canvas->height);
     glDisable(GL_DEPTH_TEST);

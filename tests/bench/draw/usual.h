@@ -9,7 +9,8 @@
 #include "slave/room/tiles.h"
 
 typedef struct usual {
-    tiles view; /* joined into one tile */
+    tiles view;   /* joined into one tile */
+    bool is_flat; /* its image is the picture */
     vec3 *rays;
     layer image;
     shader backdrop, warp;
@@ -17,11 +18,13 @@ typedef struct usual {
 } usual;
 
 /* The image is the fitted frustum or a cube's face, with a texel as large as the channel's middle pixel. */
-bool usual_init(usual *usual, const rig *rig, const rig_channel *channel, bool cube, error *error);
+bool usual_init(usual *usual, const rig *rig, const rig_channel *channel, int eye_side, bool cube,
+                error *error);
 void usual_clear(usual *usual);
 
 /* Draws the background and the meshes, and resolves them into the image's `settled` framebuffer. */
 bool usual_draw_image(usual *usual, lens *lens, const output_client *client, error *error);
 
-/* Draws the view's mesh. `lookup_from_room` takes its points to a place in the bound 2D or cube texture. */
-bool usual_warp(usual *usual, mat3 lookup_from_room, bool cube, const canvas *canvas, error *error);
+/* Draws the view's mesh. `lookup_from_room` takes the rays from `eye` to its points to a place in the bound
+ * 2D or cube texture. */
+bool usual_warp(usual *usual, mat3 lookup_from_room, vec3 eye, bool cube, const canvas *canvas, error *error);
