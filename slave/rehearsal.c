@@ -1,20 +1,28 @@
 #include "slave/rehearsal.h"
 
+#include <GLES3/gl3.h>
+#include <inttypes.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/folders.h"
 #include "common/memory.h"
+#include "common/wire.h"
 #include "slave/scene/mockup.h"
 #include "slave/scene/scene.h"
 
 #define HEAD_START_NS NS_PER_S    /* for the slave's first picture */
 #define PAUSE_NS (20 * NS_PER_MS) /* after each frame, since the GPU knows no priorities */
+#define RECEIPT_S (7 * 24 * 3600) /* since the driver may drop what it has cached */
 #define SEGMENTS 4
 #define WIDTH 160
 #define HEIGHT 90
@@ -108,18 +116,56 @@ static void stand_back(void) {
     clock_sleep_until(clock_now_ns() + HEAD_START_NS);
 }
 
+/* An empty file says that this program has rehearsed this view with this driver. */
+static void name_receipt(const bundle *view, char path[PATH_MAX]) {
+    struct stat program = {0};
+    stat("/proc/self/exe", &program);
+    char text[512];
+    snprintf(text, sizeof text, "%lld %lld %s %s", (long long)program.st_mtime, (long long)program.st_size,
+             glGetString(GL_RENDERER), glGetString(GL_VERSION));
+    blob_id chain[2] = {blob_hash(text, strlen(text))};
+    for (const blob *blob = view->blobs; blob < view->blobs + view->count; blob++) {
+        chain[1] = blob_hash(blob->data, blob->size);
+        chain[0] = blob_hash(chain, sizeof chain);
+    }
+    snprintf(text, sizeof text, "rehearsed/%016" PRIx64, wire_tag(chain[0]));
+    folder_path(FOLDER_CACHE, text, path);
+}
+
+static bool is_fresh(const char *receipt) {
+    struct stat status;
+    return !stat(receipt, &status) && fabs(difftime(time(NULL), status.st_mtime)) < RECEIPT_S;
+}
+
+static void write_receipt(const char *receipt) {
+    FILE *file = folder_make_parents(receipt) ? fopen(receipt, "we") : NULL;
+    if (file)
+        fclose(file);
+}
+
+static bool rehearse_all(display *display, const bundle *view, error *error) {
+    bundle pack = mockup_pack(SEGMENTS);
+    canvas canvas;
+    bool drawn = display->begin(display, &(display_layout){WIDTH, HEIGHT, 0, WIDTH, HEIGHT}, &canvas, error);
+    for (size_t i = 0; drawn && i < COUNT_OF(qualities) * COUNT_OF(scenes); i++)
+        drawn = rehearse(display, &canvas, view, &pack, scenes[i % COUNT_OF(scenes)],
+                         qualities[i / COUNT_OF(scenes)], error);
+    bundle_clear(&pack);
+    return drawn;
+}
+
 bool rehearsal_run(display *(*open_display)(void *user, error *error), void *user, error *error) {
     stand_back();
     display *display = open_display(user, error);
     if (!display)
         return fail_within(error, "shaders cannot be compiled ahead of time: ");
-    bundle view = read_view(), pack = mockup_pack(SEGMENTS);
-    canvas canvas;
-    bool drawn = display->begin(display, &(display_layout){WIDTH, HEIGHT, 0, WIDTH, HEIGHT}, &canvas, error);
-    for (size_t i = 0; drawn && i < COUNT_OF(qualities) * COUNT_OF(scenes); i++)
-        drawn = rehearse(display, &canvas, &view, &pack, scenes[i % COUNT_OF(scenes)],
-                         qualities[i / COUNT_OF(scenes)], error);
-    bundle_clear(&view), bundle_clear(&pack);
+    bundle view = read_view();
+    char receipt[PATH_MAX];
+    name_receipt(&view, receipt);
+    const bool is_needed = !is_fresh(receipt), drawn = !is_needed || rehearse_all(display, &view, error);
+    if (is_needed && drawn)
+        write_receipt(receipt);
+    bundle_clear(&view);
     display->free(display);
     return drawn;
 }

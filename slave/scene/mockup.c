@@ -11,6 +11,8 @@
 #define TUBE_M 1.2f
 #define RANGE_M 18.0f
 #define EYE_HEIGHT_M 3.0f
+#define VARIED_TIME 1.0 /* the one moment at which the crowd is there */
+#define SHAPES (SCENE__SWARM__SHAPE__RING + 1)
 
 static const struct surface {
     Scene__Part__Alpha alpha;
@@ -129,13 +131,28 @@ static Scene__Span add_ring(bundle *pack, uint32_t segments, const struct surfac
     return span;
 }
 
+/* One member, which is drawn as a symbol. */
+static Scene__Crowd add_crowd(bundle *pack) {
+    Scene__Crowd crowd = SCENE__CROWD__INIT;
+    crowd.keys =
+        add_copy(pack, &(scene_key){VARIED_TIME, {RANGE_M, 2 * RING_M, 0}, {0, 0, 0, 1}}, sizeof(scene_key));
+    crowd.stints = add_copy(pack, &(scene_stint){.key_count = 1}, sizeof(scene_stint));
+    crowd.clusters = add_copy(pack, &(scene_cluster){{RANGE_M, 2 * RING_M, 0}, 1, 1}, sizeof(scene_cluster));
+    crowd.slices = add_copy(pack, &(uint32_t){1}, sizeof(uint32_t));
+    crowd.looks = add_copy(pack, &(scene_look){.colour = {0, 255, 0, 255}}, sizeof(scene_look));
+    crowd.slice_s = 1, crowd.symbol_rad = 0.05f;
+    return crowd;
+}
+
 bundle mockup_pack(uint32_t segments) {
     bundle pack = {0};
     Scene__Span spans[COUNT_OF(surfaces)], *models[COUNT_OF(surfaces)];
     for (size_t i = 0; i < COUNT_OF(surfaces); i++)
         spans[i] = add_ring(&pack, segments, &surfaces[i]), models[i] = &spans[i];
     Scene__Texture atlas = add_white_texel(&pack, 1);
+    Scene__Crowd crowd = add_crowd(&pack);
     Scene__Pack index = SCENE__PACK__INIT;
+    index.n_crowds = 1, index.crowds = (Scene__Crowd *[]){&crowd};
     index.n_models = COUNT_OF(surfaces), index.models = models;
     index.n_atlases = 1, index.atlases = (Scene__Texture *[]){&atlas};
     bundle_add_message(&pack, &index.base);
@@ -191,6 +208,16 @@ static void pack_with_artwork(mockup_frame *into, Scene__State state, bool has_a
     Scene__Sheet sheet = SCENE__SHEET__INIT;
     sheet.marks = &sheet_records, sheet.origin = &ahead, sheet.right = &right, sheet.up = &up;
     sheet.has_atlas = true;
+    const scene_sprite star = {{0, 2 * RING_M, 0}, 0.05f, {0, 0, 255, 255}};
+    Scene__Records star_records = records_of(&star, sizeof star);
+    Scene__Swarm swarms[SHAPES], *swarm_list[SHAPES];
+    for (Scene__Swarm__Shape shape = 0; shape < SHAPES; shape++) {
+        Scene__Swarm *swarm = swarm_list[shape] = &swarms[shape];
+        scene__swarm__init(swarm);
+        swarm->sprites = &star_records, swarm->shape = shape, swarm->scale = 1;
+        swarm->origin = swarm->x = &ahead, swarm->y = &right, swarm->z = &up;
+    }
+    state.n_swarms = has_artwork ? SHAPES : 0, state.swarms = swarm_list;
     state.n_lines = state.n_sheets = has_artwork;
     state.lines = (Scene__Line *[]){&line}, state.sheets = (Scene__Sheet *[]){&sheet};
     into->frame.state = into->state;
@@ -198,7 +225,7 @@ static void pack_with_artwork(mockup_frame *into, Scene__State state, bool has_a
 }
 
 void mockup_compose(mockup_frame *into, uint32_t segments, mockup_scene scene) {
-    into->frame = (frame){.camera.rotation = DQUAT_IDENTITY};
+    into->frame = (frame){.show_time = scene.is_varied ? VARIED_TIME : 0, .camera.rotation = DQUAT_IDENTITY};
     supply_shapes(into, segments);
     Scene__Vector sun = vector_of(-0.64f, 0.48f, 0.6f), ahead = vector_of(RANGE_M, 0, 0);
     Scene__Sky sky = SCENE__SKY__INIT;

@@ -12,7 +12,7 @@ bundle mockup_pack(uint32_t segments);
 
 typedef struct mockup_scene {
     bool has_sky, has_sea, is_submerged, has_dry_volume, has_shadows;
-    bool is_varied; /* every kind of surface, a line and a sheet; or else one plain ring */
+    bool is_varied; /* every kind of surface, a line, a sheet, stars and a symbol; or else one plain ring */
 } mockup_scene;
 
 typedef struct mockup_frame {

@@ -28,6 +28,10 @@ Test(mockup, the_probe_and_the_rehearsal_have_something_to_draw) {
     cr_assert_gt(ring.r, ring.b + 50);
     cr_assert_lt(drawn_at(easel, loaded, (mockup_scene){0}, 2, 41).r, 3);
     cr_assert_gt(drawn_at(easel, loaded, (mockup_scene){.is_varied = true}, 2, 41).r, 250);
+    /* The symbol and the stars are level with the eye, 8 m to each side. */
+    cr_assert_gt(drawn_at(easel, loaded, (mockup_scene){.is_varied = true}, 80 - 62, 46).g, 200);
+    cr_assert_gt(drawn_at(easel, loaded, (mockup_scene){.is_varied = true}, 80 + 62, 46).b, 200);
+    cr_assert_lt(drawn_at(easel, loaded, (mockup_scene){0}, 80 - 62, 46).g, 3);
     scene_painter.unload(loaded);
     bundle_clear(&view), bundle_clear(&pack);
 }
