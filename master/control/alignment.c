@@ -21,7 +21,12 @@ static alignment_step *step_of(const rig *rig, uint64_t id) {
     return step;
 }
 
+static void forget_description(alignment_step *step) {
+    json_decref(g_steal_pointer(&step->description));
+}
+
 static void step_free(void *step) {
+    forget_description(step);
     rig_clear(&((alignment_step *)step)->rig);
     free(step);
 }
@@ -76,6 +81,7 @@ rig alignment_merge(const rig *base, const rig *adjusted) {
 }
 
 void alignment_commit(alignment *alignment, rig *edited, const char *subject, double now_s) {
+    forget_description(alignment->now);
     if (g_str_equal(subject, alignment->subject) && now_s - alignment->edited_s < SAME_EDIT_S)
         step_free(alignment->now);
     else
@@ -99,6 +105,7 @@ bool alignment_travel(alignment *alignment, bool forwards) {
     alignment_step *step = g_queue_pop_head(forwards ? &alignment->undone : &alignment->done);
     if (!step)
         return false;
+    forget_description(alignment->now);
     g_queue_push_head(forwards ? &alignment->done : &alignment->undone, alignment->now);
     alignment->now = step;
     merge_now(alignment);
@@ -107,6 +114,7 @@ bool alignment_travel(alignment *alignment, bool forwards) {
 }
 
 void alignment_rebase(alignment *alignment, const rig *base) {
+    forget_description(alignment->now);
     rig_free(alignment->base);
     alignment->base = rig_duplicate(base);
     if (alignment_is_unsaved(alignment)) {

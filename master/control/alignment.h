@@ -1,13 +1,17 @@
 /* A rig as the installer has adjusted it by hand, with the steps that can be undone. */
 #pragma once
 
+#include <jansson.h>
+
 #include "master/room/nudge.h"
 
 #define ALIGNMENT_UNDO_LIMIT 200
 
 typedef struct alignment_step {
     rig rig;
-    uint64_t id; /* no two that differ have the same */
+    uint64_t id;         /* no two that differ have the same */
+    json_t *description; /* of its channels, or NULL. The present step keeps it, since fine grids are slow to
+                            describe */
 } alignment_step;
 
 /* With no room to align, it is all zeroes. */

@@ -199,7 +199,8 @@ static bool run_save_alignment(control *control, const char *argument, error *er
     if (!errands_can_write(control, path, error))
         return false;
     alignment_errand *errand = allocate(1, sizeof *errand);
-    *errand = (alignment_errand){alignment->rig_path, {rig_copy(&alignment->now->rig), alignment->now->id}};
+    *errand =
+        (alignment_errand){alignment->rig_path, {rig_copy(&alignment->now->rig), .id = alignment->now->id}};
     errands_add(control, write_alignment, alignment_written, errand);
     *alignment->subject = '\0';
     control_reply(control, "saving to %s", path);

@@ -96,12 +96,19 @@ static json_t *channel_of(const rig *rig, const rig_channel *channel) {
                      "black", light_of(rig, channel, TUNING_BLACK));
 }
 
+static json_t *channels_of(alignment_step *step) {
+    if (!step->description) {
+        step->description = json_array();
+        for (size_t i = 0; i < step->rig.channel_count; i++)
+            json_array_append_new(step->description, channel_of(&step->rig, &step->rig.channels[i]));
+    }
+    return json_incref(step->description);
+}
+
 static json_t *alignment_of(const alignment *alignment) {
     const rig *rig = alignment->now ? &alignment->now->rig : NULL;
     const rig_light light = rig ? rig->light : (rig_light){0};
-    json_t *channels = json_array();
-    for (size_t i = 0; rig && i < rig->channel_count; i++)
-        json_array_append_new(channels, channel_of(rig, &rig->channels[i]));
+    json_t *channels = rig ? channels_of(alignment->now) : json_array();
     return json_pack("{si si sb sb ss sf so}", "undo", (int)alignment->done.length, "redo",
                      (int)alignment->undone.length, "unsaved", alignment_is_unsaved(alignment), "savable",
                      alignment->rig_path != NULL, "blend", light.blend == BLEND_NONE ? "none" : "auto",

@@ -5,8 +5,9 @@
 
 #include "master/control/control.h"
 
-/* A new object, which the caller owns. Call it on the loop's thread. While `control->revision` stays the
- * same, only `time`, `view` and `past_limit` change. Every key is always there.
+/* A new object, which the caller owns, but whose `alignment.channels` is shared and must not be changed. Call
+ * it on the loop's thread. While `control->revision` stays the same, only `time`, `view` and `past_limit`
+ * change. Every key is always there.
  *
  *   revision
  *   time, start, end, speed     start equals end when time has no end

@@ -57,6 +57,7 @@ int main(void) {
         {"make the grid 33 by 33", run_line, "grid 33 33 centre", 5},
         {"move a point of those", run_line, "point 2 2 3 1 centre", 50},
         {"  and compile the views", compile, "point 2 2 3 1 centre", 3},
+        {"the description of those", describe, NULL, 2000},
     };
     const rig reference = rig_reference();
     g_auto(rig) rig = rig_surveyed(&reference);
