@@ -20,10 +20,22 @@ ledger spending_of(const process *process) {
 
 ledger spending_since(const process *process, const ledger *before) {
     ledger added = spending_of(process);
-    for (spender spender = 0; spender < SPENDER_COUNT; spender++)
+    for (spender spender = 0; spender < SPENDER_COUNT; spender++) {
         added.counts[spender] -= before->counts[spender];
-    added.held_bytes -= before->held_bytes;
+        added.held_bytes[spender] -= before->held_bytes[spender];
+    }
     return added;
+}
+
+double spending_own_mb(const ledger *ledger) {
+    return (double)(ledger->held_bytes[SPENDER_LOOP] + ledger->held_bytes[SPENDER_WORKER]) / (1 << 20);
+}
+
+double spending_libraries_mb(const ledger *ledger) {
+    int64_t bytes = 0;
+    for (spender spender = SPENDER_WORKER + 1; spender < SPENDER_COUNT; spender++)
+        bytes += ledger->held_bytes[spender];
+    return (double)bytes / (1 << 20);
 }
 
 const char *spending_culprits(const process *process, spender spender) {

@@ -1,4 +1,5 @@
-/* Preloaded into the real programs, to count their allocations into a ledger. */
+/* Preloaded into the real programs, to count their allocations into a ledger. Each block has one more byte
+ * than was asked for, and its last names its spender. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
@@ -31,7 +32,7 @@ static const struct {
     {"/libavutil", SPENDER_DECODER},  {"/libavcodec", SPENDER_DECODER}, {"/libavformat", SPENDER_DECODER},
 };
 
-static ledger unopened, *book = &unopened;
+static ledger *book;
 static _Thread_local bool is_tracing __attribute__((tls_model("initial-exec")));
 
 __attribute__((constructor)) static void open_ledger(void) {
@@ -43,7 +44,6 @@ __attribute__((constructor)) static void open_ledger(void) {
     if (mapped == MAP_FAILED || ftruncate(file, sizeof *mapped))
         abort();
     close(file);
-    mapped->held_bytes = unopened.held_bytes;
     book = mapped;
 }
 
@@ -52,37 +52,53 @@ static const struct link_map *file_at(void *address) {
     return _dl_find_object(address, &found) ? NULL : found.dlfo_link_map;
 }
 
-static bool charge_library(const struct link_map *file) {
+/* SPENDER_COUNT for a file that is not in the table. */
+static spender library_of(const struct link_map *file) {
     for (size_t i = 0; file && i < sizeof libraries / sizeof *libraries; i++)
         if (strstr(file->l_name, libraries[i].in_path))
-            return ++book->counts[libraries[i].spender];
-    return false;
+            return libraries[i].spender;
+    return SPENDER_COUNT;
 }
 
 /* A library of the table pays if it is on the stack above the program, whose own file has no name. */
-static void charge_by_stack(void) {
+static spender trace_spender(void) {
     void *stack[STACK_LIMIT];
     const int depth = backtrace(stack, STACK_LIMIT);
     uintptr_t calls[LEDGER_DEPTH] = {0};
     for (int i = 0, found = 0; i < depth && found < LEDGER_DEPTH; i++) {
         const struct link_map *file = file_at(stack[i]);
-        if (!found && charge_library(file))
-            return;
+        if (!found && library_of(file) != SPENDER_COUNT)
+            return library_of(file);
         if (file && !*file->l_name)
             calls[found++] = (uintptr_t)stack[i] - file->l_addr - 1;
     }
     const spender spender = gettid() == getpid() ? SPENDER_LOOP : SPENDER_WORKER;
     memcpy(book->calls[spender], calls, sizeof calls);
-    book->counts[spender]++;
+    return spender;
 }
 
-static void *entered(void *memory, void *caller) {
-    book->held_bytes += (int64_t)malloc_usable_size(memory);
-    if (book != &unopened && !is_tracing && !charge_library(file_at(caller))) {
+static void *entered(uint8_t *memory, void *caller) {
+    if (!memory)
+        return NULL;
+    spender spender = SPENDER_COUNT;
+    if (book && !is_tracing && (spender = library_of(file_at(caller))) == SPENDER_COUNT) {
         is_tracing = true;
-        charge_by_stack();
+        spender = trace_spender();
         is_tracing = false;
     }
+    const size_t size = malloc_usable_size(memory);
+    memory[size - 1] = (uint8_t)spender;
+    if (spender != SPENDER_COUNT) {
+        book->counts[spender]++;
+        book->held_bytes[spender] += (int64_t)size;
+    }
+    return memory;
+}
+
+static uint8_t *struck_off(uint8_t *memory) {
+    const size_t size = malloc_usable_size(memory);
+    if (memory && memory[size - 1] < SPENDER_COUNT)
+        book->held_bytes[memory[size - 1]] -= (int64_t)size;
     return memory;
 }
 
@@ -91,33 +107,31 @@ static void *entered(void *memory, void *caller) {
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved */
 
 void *malloc(size_t size) {
-    return ENTERED(real_malloc(size));
+    return ENTERED(real_malloc(size + 1));
 }
 
 void *calloc(size_t count, size_t size) {
-    return ENTERED(real_calloc(count, size));
+    return ENTERED(real_calloc(count * size + 1, 1));
 }
 
 void *realloc(void *memory, size_t size) {
-    book->held_bytes -= (int64_t)malloc_usable_size(memory);
-    return ENTERED(real_realloc(memory, size));
+    return ENTERED(real_realloc(struck_off(memory), size + 1));
 }
 
 void *memalign(size_t alignment, size_t size) {
-    return ENTERED(real_memalign(alignment, size));
+    return ENTERED(real_memalign(alignment, size + 1));
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
-    return ENTERED(real_memalign(alignment, size));
+    return ENTERED(real_memalign(alignment, size + 1));
 }
 
 int posix_memalign(void **memory, size_t alignment, size_t size) {
-    return (*memory = ENTERED(real_memalign(alignment, size))) ? 0 : ENOMEM;
+    return (*memory = ENTERED(real_memalign(alignment, size + 1))) ? 0 : ENOMEM;
 }
 
 void free(void *memory) {
-    book->held_bytes -= (int64_t)malloc_usable_size(memory);
-    real_free(memory);
+    real_free(struck_off(memory));
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

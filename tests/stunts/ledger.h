@@ -20,7 +20,7 @@ typedef enum spender {
 
 typedef struct ledger {
     _Atomic uint64_t counts[SPENDER_COUNT];
-    _Atomic int64_t held_bytes;
+    _Atomic int64_t held_bytes[SPENDER_COUNT];
 
     /* The program's own calls that led to its latest allocation, innermost first, as offsets into its file.
      */

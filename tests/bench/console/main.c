@@ -1,11 +1,12 @@
 /* Measures the console with three real slaves at 60 Hz, on a run of a million rows: how many frames a command
  * takes to reach every channel, how long plots take, and the lock under stuck and flooding clients and the
- * preview. */
+ * preview. With the argument `latency`, it gives only the table that comes before those. */
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "master/config/words.h"
+#include "tests/bench/console/latency.h"
 #include "tests/cluster/cable.h"
 #include "tests/master/console/visit.h"
 #include "tests/support/scratch.h"
@@ -140,7 +141,12 @@ static void measure_lock(const load *load) {
     print_figures(load, common_swaps(slaves, SLAVES, from_ns), sent_ns);
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    measure_latencies();
+    if (count > 1 && g_str_equal(arguments[1], "latency"))
+        return 0;
+    cluster_choose_another_address();
+    cluster_write_rig(SLAVES);
     write_run();
     process *master = cluster_master(WORDS("--rate", "60", "--console", "127.0.0.1:0"));
     guest = visit_open(master);

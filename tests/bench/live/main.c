@@ -1,6 +1,7 @@
 /* Measures a live feed with three real slaves at 60 Hz: how long a row takes to be swapped onto every channel
- * with no delay, and the lock with no feed, with 1 kHz, and under floods. */
+ * with no delay, and the lock with no feed, at three rates, and under floods. */
 #include <math.h>
+#include <netinet/in.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 
 #define SLAVES 3
 #define RUN_S 5
+#define ECHOES 500
 #define FRAME_MS (1000.0 / 60)
 
 typedef struct load {
@@ -18,10 +20,9 @@ typedef struct load {
     bool is_garbage;
 } load;
 
-static const load loads[] = {{"no feed", -1, false},
-                             {"1 kHz", NS_PER_MS, false},
-                             {"flood of rows", 0, false},
-                             {"flood of garbage", 0, true}};
+static const load loads[] = {{"no feed", -1, false},      {"100 Hz", 10 * NS_PER_MS, false},
+                             {"1 kHz", NS_PER_MS, false}, {"10 kHz", NS_PER_MS / 10, false},
+                             {"flood of rows", 0, false}, {"flood of garbage", 0, true}};
 
 /* A row's time is the moment that it is sent, so a slave's trace tells how old the row on screen is. */
 static size_t send_for(const load *load, GArray *sent_s) {
@@ -96,12 +97,47 @@ static void measure(const load *load) {
         process_end(slaves[i], SIGKILL);
 }
 
+static void *echo(void *listener) {
+    for (int i = 0; i < ECHOES; i++) {
+        char row[256];
+        struct sockaddr_in sender;
+        socklen_t size = sizeof sender;
+        const ssize_t length =
+            recvfrom(*(int *)listener, row, sizeof row, 0, (struct sockaddr *)&sender, &size);
+        sendto(*(int *)listener, row, (size_t)length, 0, (struct sockaddr *)&sender, size);
+    }
+    return NULL;
+}
+
+/* Of one row, at 1 kHz, to a thread that only sends it back. */
+static double bare_round_trip_ms(void) {
+    int listener = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    const struct sockaddr_in address = {AF_INET, htons((uint16_t)caller_port()),
+                                        .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    g_assert_true(bind(listener, (const struct sockaddr *)&address, sizeof address) == 0);
+    GThread *thread = g_thread_new("echo", echo, &listener);
+    const int caller = caller_open("127.0.0.1");
+    g_autoptr(GArray) trips_ms = g_array_new(false, false, sizeof(double));
+    for (int i = 0; i < ECHOES; i++) {
+        g_usleep(1000);
+        const double began_s = clock_now_s();
+        caller_say(caller, "%.6f,10,0,0,12.345,0,0", began_s);
+        g_assert_true(recv(caller, (char[256]){0}, 256, 0) > 0);
+        g_array_append_val(trips_ms, (double){(clock_now_s() - began_s) * 1000});
+    }
+    g_thread_join(thread);
+    close(caller), close(listener);
+    return percentile(trips_ms, 0.5);
+}
+
 int main(void) {
     caller_write_show(phrase_of("listen: %d, delay: 0, time: 1, position: [2, 3, 4], attitude: [5, 6, 7], "
                                 "angles: degrees, order: zyx",
                                 caller_port())
                           .text);
     printf("live feeds, with %d slaves on %u cores\n", SLAVES, g_get_num_processors());
+    printf("baselines: a bare UDP round trip, %.3f ms; half a frame's wait and a frame to draw, %.1f ms\n",
+           bare_round_trip_ms(), 1.5 * FRAME_MS);
     for (size_t i = 0; i < G_N_ELEMENTS(loads); i++)
         measure(&loads[i]);
     return 0;

@@ -1,12 +1,16 @@
 /* The lock's exchange with nothing else: one broadcast, and one answer from each of three processes. Messages
  * have the sizes of a sealed Beat and Report. Every wait is a plain blocking call, the quickest there is
- * short of spinning. */
+ * short of spinning. For the floor of a slave that uses OpenGL, each process also fills a small window with
+ * one plain triangle, waits for it, and swaps. */
 #include <nanomsg/bus.h>
 #include <nanomsg/nn.h>
 #include <nanomsg/tcp.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "master/config/words.h"
+#include "slave/room/shader.h"
+#include "slave/room/window.h"
 #include "tests/bench/lock/parts.h"
 #include "tests/cluster/cable.h"
 #include "tests/support/built.h"
@@ -22,21 +26,39 @@ static int bus_socket(int port, bool binds) {
     return bus;
 }
 
+static display *open_window(void) {
+    static shader plain = {.source = {.vertex = {"void main() { gl_Position = vec4(gl_VertexID & 1, "
+                                                 "gl_VertexID >> 1, 0, 0) * 4.0 - vec4(1, 1, 0, -1); }"},
+                                      .fragment = {"out vec4 pixel; void main() { pixel = vec4(0.5); }"}}};
+    error error;
+    canvas canvas;
+    display *display = window_open(&(window_options){.title = "bare", .mode = WINDOW_HEADLESS}, &error);
+    g_assert_true(display && display->begin(display, &(display_layout){64, 36, 0, 64, 36}, &canvas, &error) &&
+                  shader_use(&plain, 0, &error));
+    glViewport(0, 0, canvas.width, canvas.height);
+    return display;
+}
+
 void bare_answer(bare_kind kind, int port) {
     char message[BEAT_BYTES];
+    display *display = kind == BARE_GL ? open_window() : NULL;
     const int link = kind == BARE_TCP ? loopback_connect(port) : bus_socket(port, false);
-    if (kind == BARE_TCP)
-        while (recv(link, message, BEAT_BYTES, MSG_WAITALL) > 0)
-            loopback_send(link, message, REPORT_BYTES);
-    else
-        while (nn_recv(link, message, BEAT_BYTES, 0) > 0)
-            nn_send(link, message, REPORT_BYTES, 0);
+    while (kind == BARE_TCP && recv(link, message, BEAT_BYTES, MSG_WAITALL) > 0)
+        loopback_send(link, message, REPORT_BYTES);
+    while (kind != BARE_TCP && nn_recv(link, message, BEAT_BYTES, 0) > 0) {
+        if (display) {
+            display->swap(display);
+            glDrawArrays(GL_TRIANGLES, 0, 3);
+            display->finish(display, NULL, 0);
+        }
+        nn_send(link, message, REPORT_BYTES, 0);
+    }
     _exit(0);
 }
 
 static void exchange(bare_kind kind, int own, const int peers[BENCH_SLAVES]) {
     static char message[BEAT_BYTES];
-    if (kind == BARE_NANOMSG)
+    if (kind != BARE_TCP)
         nn_send(own, message, BEAT_BYTES, 0);
     for (int i = 0; i < BENCH_SLAVES && kind == BARE_TCP; i++)
         loopback_send(peers[i], message, BEAT_BYTES);
@@ -52,10 +74,10 @@ double bare_round_us(bare_kind kind, double seconds) {
     process *processes[BENCH_SLAVES];
     int peers[BENCH_SLAVES];
     for (int i = 0; i < BENCH_SLAVES; i++) {
-        processes[i] = process_start(WORDS(built("bench/lock"), kind == BARE_TCP ? "tcp" : "nanomsg", port));
+        processes[i] = process_start(WORDS(built("bench/lock"), phrase_of("%d", kind).text, port));
         peers[i] = kind == BARE_TCP ? accept4(own, NULL, NULL, SOCK_CLOEXEC) : -1;
     }
-    if (kind == BARE_NANOMSG)
+    if (kind != BARE_TCP)
         AWAIT(nn_get_statistic(own, NN_STAT_CURRENT_CONNECTIONS) == BENCH_SLAVES);
 
     g_autoptr(GArray) rounds_us = g_array_new(false, false, sizeof(double));

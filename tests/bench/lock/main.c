@@ -18,7 +18,7 @@ void bench_row(const char *what, const char *goal, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *figures = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    printf("%-42s %-15s %s\n", what, goal, figures);
+    printf("%-44s %-15s %s\n", what, goal, figures);
     fflush(stdout);
 }
 
@@ -49,8 +49,7 @@ void bench_end(process **processes, size_t count) {
 
 int main(int count, char **arguments) {
     if (count == 3)
-        bare_answer(g_str_equal(arguments[1], "tcp") ? BARE_TCP : BARE_NANOMSG,
-                    (int)number_after(arguments[2], ""));
+        bare_answer((bare_kind)number_after(arguments[1], ""), (int)number_after(arguments[2], ""));
     bench_row("frame lock", "goal", "measured, as medians, on %u cores", g_get_num_processors());
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (count < 2 || g_str_equal(arguments[1], parts[i].name))

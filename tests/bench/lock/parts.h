@@ -19,7 +19,7 @@ skew bench_skew(process *const *slaves, size_t count, int64_t from_ns, double of
 void bench_end(process **processes, size_t count);
 
 /* The median microseconds of one broadcast and every answer, with no seal and no lock. */
-typedef enum bare_kind { BARE_NANOMSG, BARE_TCP } bare_kind;
+typedef enum bare_kind { BARE_NANOMSG, BARE_TCP, BARE_GL } bare_kind;
 double bare_round_us(bare_kind kind, double seconds);
 void bare_answer(bare_kind kind, int port) __attribute__((noreturn));
 

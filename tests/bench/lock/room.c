@@ -2,6 +2,7 @@
 #include <sodium.h>
 
 #include "common/memory.h"
+#include "master/config/words.h"
 #include "master/import/rig/rig_file.h"
 #include "master/play/production.h"
 #include "master/room/server.h"
@@ -120,7 +121,7 @@ void bench_barrier(void) {
     production *empty =
         production_load(scratch_write("empty.yaml", "background: \"#000000\"\n"), &rig, &(error){0});
     g_assert_nonnull(empty);
-    enum { TCP, NANOMSG, LOCK, LOCK_LARGE, LOCK_GL, CONTENDERS };
+    enum { TCP, NANOMSG, LOCK, LOCK_LARGE, NANOMSG_GL, LOCK_GL, CONTENDERS };
     GArray *turns[CONTENDERS];
     for (int i = 0; i < CONTENDERS; i++)
         turns[i] = g_array_new(false, false, sizeof(double));
@@ -130,6 +131,7 @@ void bench_barrier(void) {
         g_array_append_val(turns[LOCK], (double){round_us(frame_of(32), &(bundle){0}, false)});
         g_array_append_val(turns[LOCK_LARGE],
                            (double){round_us(frame_of(FRAME_STATE_LIMIT), &(bundle){0}, false)});
+        g_array_append_val(turns[NANOMSG_GL], (double){bare_round_us(BARE_GL, TURN_S)});
         g_array_append_val(turns[LOCK_GL],
                            (double){round_us(production_frame(empty, 0, 0), production_pack(empty), true)});
     }
@@ -140,12 +142,14 @@ void bench_barrier(void) {
         [NANOMSG] = {"barrier: bare nanomsg", ""},
         [LOCK] = {"barrier: the lock, drawing nothing", "1.5x"},
         [LOCK_LARGE] = {"barrier: the same with a 60 KiB state", ""},
-        [LOCK_GL] = {"barrier: drawing an empty show in OpenGL", ""},
+        [NANOMSG_GL] = {"barrier: bare nanomsg, one fill and a fence", ""},
+        [LOCK_GL] = {"barrier: the lock, drawing an empty show", "1.5x of that"},
     };
-    const double nanomsg_us = percentile(turns[NANOMSG], 0.5);
+    const double nanomsg_us = percentile(turns[NANOMSG], 0.5), floor_us = percentile(turns[NANOMSG_GL], 0.5);
     for (int i = 0; i < CONTENDERS; i++) {
         const double median_us = percentile(turns[i], 0.5);
-        bench_row(rows[i][0], rows[i][1], "%.0f us, %.2fx bare nanomsg", median_us, median_us / nanomsg_us);
+        bench_row(rows[i][0], rows[i][1], "%.0f us, %.2fx bare nanomsg%s", median_us, median_us / nanomsg_us,
+                  i == LOCK_GL ? phrase_of(", %.2fx that with a fill", median_us / floor_us).text : "");
         g_array_unref(turns[i]);
     }
     print_skew_with_state(32, "skew, drawing nothing: a 32-byte state");

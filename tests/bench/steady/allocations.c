@@ -1,5 +1,6 @@
 /* Plays each example from end to end in a few seconds, twice, and counts allocations by who made them. The
- * first pass shows what a show's later moments add, and the second whether the heap then stays flat. */
+ * first pass shows what a show's later moments add, and the second whether the heap then stays flat. With
+ * CULPRITS=1 in the environment, it names the functions behind the latest of ours. */
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -48,7 +49,7 @@ static void start_over(const room *room) {
 static void measure(const char *name, const char *example, bool is_live) {
     const phrase port = phrase_of(":%d", caller_port());
     room room = room_open(
-        (room_options){room_copy_example(example, "show.yaml", is_live ? ":9000" : NULL, port.text),
+        (room_options){room_copy_example(example, "show.yaml", is_live ? WORDS(":9000", port.text) : NULL),
                        .master_variable = spending_variable(), .slave_variable = spending_variable()});
     const process *const processes[] = {room.master, room.slave};
     if (is_live)
@@ -62,14 +63,16 @@ static void measure(const char *name, const char *example, bool is_live) {
     pass(is_live);
     const double frames = (double)(last_swap(room.slave).frame - first_frame);
     const ledger spent[] = {spending_since(processes[0], &began[0]), spending_since(processes[1], &began[1])};
+    const ledger grown[] = {spending_since(processes[0], &halfway[0]),
+                            spending_since(processes[1], &halfway[1])};
     for (size_t i = 0; i < 2; i++) {
         const _Atomic uint64_t *counts = spent[i].counts;
-        const int64_t grew_bytes = began[i].held_bytes + spent[i].held_bytes - halfway[i].held_bytes;
-        printf("%-12s %-7s %6.0f %9lu %9lu %9.1f %9.1f %9.1f %9.1f %9.2f\n", i ? "" : name,
+        printf("%-12s %-7s %6.0f %7lu %7lu %8.1f %8.1f %8.1f %8.1f %+8.2f %8.1f %+8.2f\n", i ? "" : name,
                i ? "slave" : "master", frames, counts[SPENDER_LOOP], counts[SPENDER_WORKER],
                (double)counts[SPENDER_NANOMSG] / frames, (double)counts[SPENDER_DISPLAY] / frames,
-               (double)counts[SPENDER_DECODER] / frames, (double)halfway[i].held_bytes / 1e6,
-               (double)grew_bytes / 1e6);
+               (double)counts[SPENDER_DECODER] / frames, spending_own_mb(&halfway[i]),
+               spending_own_mb(&grown[i]), spending_libraries_mb(&halfway[i]),
+               spending_libraries_mb(&grown[i]));
         for (spender own = SPENDER_LOOP; own <= SPENDER_WORKER; own++)
             if (counts[own] && g_getenv("CULPRITS"))
                 puts(spending_culprits(processes[i], own));
@@ -79,10 +82,10 @@ static void measure(const char *name, const char *example, bool is_live) {
 
 void bench_allocations(const char *only) {
     cluster_write_rig(3);
-    printf("allocations; CULPRITS=1 names the latest of ours\n%27s %19s %29s %19s\n", "", "ours, in all",
-           "libraries', a frame", "heap, MB");
-    printf("%27s %9s %9s %9s %9s %9s %9s %9s\n", "frames", "loop", "workers", "nanomsg", "SDL, GL", "FFmpeg",
-           "held", "then grew");
+    printf("%-27s %15s %26s %17s %17s\n", "allocations", "ours, in all", "libraries', a frame",
+           "our heap, MB", "theirs, MB");
+    printf("%27s %7s %7s %8s %8s %8s %8s %8s %8s %8s\n", "frames", "loop", "workers", "nanomsg", "SDL, GL",
+           "FFmpeg", "pass 1", "pass 2", "pass 1", "pass 2");
     for (size_t i = 0; i < G_N_ELEMENTS(shows); i++)
         if (strstr(shows[i].name, only))
             measure(shows[i].name, shows[i].example, shows[i].is_live);

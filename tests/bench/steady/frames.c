@@ -5,12 +5,9 @@
 
 #include "master/config/words.h"
 #include "tests/bench/steady/parts.h"
-#include "tests/support/built.h"
-#include "tests/support/scratch.h"
 
 #define RUN_NS (4 * NS_PER_S)
 #define LATE 1.5 /* times the median */
-#define FERRY "ferry/ferry.yaml"
 
 static void seek(const room *room, int turn) {
     const double start = room_number(room, "start"), end = room_number(room, "end");
@@ -27,15 +24,17 @@ static void seek_and_cut(const room *room, int turn) {
     seek(room, turn), cut(room, turn);
 }
 
-/* The demo, with another title, since new lettering makes a new pack. A heavy one has the same ship in a
- * million triangles too, so far off that it costs little to draw. */
+/* The demo with a barge in the ferry's place, and with a title for each turn, since new lettering makes a new
+ * pack. A heavy one has the ferry too, in a million triangles, but so far off that it costs little to draw.
+ */
 static const char *write_demo(const char *name, bool is_heavy, int turn) {
-    g_autofree char *heavy =
-        g_strdup_printf("  - {name: sister, model: %s, up: z, forward: x, position: [9000, 0, 0]}\n",
-                        built("demo/ferry-fine.glb"));
-    g_autofree char *text =
-        g_strdup_printf("%s\nhud:\n  - title: \"%c ", is_heavy ? heavy : "", 'A' + turn % 26);
-    return room_copy_example(FERRY, name, "\nhud:\n  - title: \"", text);
+    g_autofree char *text = g_strdup_printf("%s\nhud:\n  - title: \"%c ",
+                                            is_heavy ? "  - {name: far, model: " ROOM_DEMO_FILES
+                                                       "/ferry-fine.glb, up: z, position: [9000, 0, 0]}\n"
+                                                     : "",
+                                            'A' + turn % 26);
+    return room_copy_example("ferry/ferry.yaml", name,
+                             WORDS("ferry.glb", "barge.glb", "\nhud:\n  - title: \"", text));
 }
 
 static void await_change(const room *room, int turn) {
@@ -65,29 +64,30 @@ static void align(const room *room, int turn) {
 }
 
 typedef struct trial {
-    const char *name, *example;
+    const char *name, *example; /* NULL for the demo */
     void (*act)(const room *room, int turn);
     int rest_ms;
     bool has_cold_driver;
 } trial;
 
 static const trial trials[] = {
-    {"the demo, left alone", FERRY, NULL, 200, false},
-    {"seeks", FERRY, seek, 200, false},
-    {"camera cuts", FERRY, cut, 200, false},
-    {"both, with no shader cached", FERRY, seek_and_cut, 200, true},
-    {"changes of alignment", FERRY, align, 300, false},
-    {"saves, with --watch", FERRY, edit, 300, false},
-    {"saves, a million triangles", FERRY, edit_heavy, 300, false},
-    {"changes of show", FERRY, change, 300, false},
-    {"changes to a million triangles", FERRY, change_heavy, 300, false},
+    {"nothing", NULL, NULL, 200, false},
+    {"seeks", NULL, seek, 200, false},
+    {"camera cuts", NULL, cut, 200, false},
+    {"both, with no shader cached", NULL, seek_and_cut, 200, true},
+    {"changes of alignment", NULL, align, 300, false},
+    {"saves, with --watch", NULL, edit, 300, false},
+    {"saves, a million triangles", NULL, edit_heavy, 300, false},
+    {"changes of show", NULL, change, 300, false},
+    {"changes to a million triangles", NULL, change_heavy, 300, false},
     {"seeks in a vertex animation", "slosh/slosh.yaml", seek, 200, false},
 };
 
 static void measure(const trial *trial) {
-    room room = room_open(
-        (room_options){room_copy_example(trial->example, "show.yaml", NULL, NULL), .watches = true,
-                       .slave_variable = trial->has_cold_driver ? "MESA_SHADER_CACHE_DIR=cold" : NULL});
+    room room =
+        room_open((room_options){trial->example ? room_copy_example(trial->example, "show.yaml", NULL)
+                                                : write_demo("show.yaml", false, 25),
+                                 .watches = true, .shader_cache = trial->has_cold_driver ? "cold" : NULL});
     const int64_t from_ns = clock_now_ns();
     int turns = 0;
     for (; clock_now_ns() < from_ns + RUN_NS; g_usleep((gulong)trial->rest_ms * 1000))
@@ -112,7 +112,7 @@ static void measure(const trial *trial) {
 
 void bench_frames(const char *only) {
     cluster_write_rig(3);
-    room_copy_example("naval/naval.yaml", "naval.yaml", NULL, NULL);
+    room_copy_example("naval/naval.yaml", "naval.yaml", NULL);
     write_demo("heavy.yaml", true, 0);
     printf("%-31s %5s %7s %7s %7s %7s %11s %5s\n", "frames in ms, 64x36", "times", "median", "99%",
            "goal 1.5", "worst", "late", "drops");

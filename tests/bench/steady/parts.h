@@ -11,6 +11,7 @@ typedef struct room {
 typedef struct room_options {
     const char *show; /* in the scratch folder, as room_copy_example() leaves one */
     const char *master_variable, *slave_variable; /* optional */
+    const char *shader_cache;                     /* a folder, or NULL for the one that all tests share */
     bool watches;
 } room_options;
 
@@ -22,9 +23,11 @@ void room_close(room *room);
 /* A number of its status, such as "end". */
 double room_number(const room *room, const char *key);
 
-/* Copies a show such as "ferry/ferry.yaml" from configs/ into the scratch folder, with `from` in its text
- * replaced by `to`, unless that is NULL. Returns its name there. */
-const char *room_copy_example(const char *example, const char *name, const char *from, const char *to);
+#define ROOM_DEMO_FILES "../../build/demo" /* as the examples name the folder */
+
+/* Copies a file such as "ferry/ferry.yaml" from configs/ into the scratch folder, and returns its name there.
+ * `changes` is NULL, or pairs of a text in it and what to put in its place. */
+const char *room_copy_example(const char *example, const char *name, const char *const *changes);
 
 /* Each of these does only the rows whose names hold `only`. */
 void bench_allocations(const char *only);

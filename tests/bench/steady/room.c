@@ -13,7 +13,9 @@ room room_open(room_options options) {
                                       "--listen", cluster_address(), "--console", "127.0.0.1:0", "--rate",
                                       "60", options.watches ? "--watch" : NULL));
     room.visit = visit_open(room.master);
-    room.slave = cluster_slave("centre", WORDS(options.slave_variable));
+    g_autofree char *cache = g_strconcat(
+        "MESA_SHADER_CACHE_DIR=", options.shader_cache ? options.shader_cache : built("shader-cache"), NULL);
+    room.slave = cluster_slave("centre", WORDS(cache, options.slave_variable));
     await_swaps(room.slave, SETTLING_FRAMES);
     return room;
 }
@@ -28,12 +30,13 @@ double room_number(const room *room, const char *key) {
     return json_number_value(json_object_get(status, key));
 }
 
-const char *room_copy_example(const char *example, const char *name, const char *from, const char *to) {
+const char *room_copy_example(const char *example, const char *name, const char *const *changes) {
     g_autofree char *path = g_build_filename("configs", example, NULL), *original = NULL;
     g_assert_true(g_file_get_contents(path, &original, NULL, NULL));
     g_autoptr(GString) text = g_string_new(original);
-    g_string_replace(text, "../../build/demo", built("demo"), 0);
-    g_assert_true(!from || g_string_replace(text, from, to, 0));
+    for (; changes && *changes; changes += 2)
+        g_assert_true(g_string_replace(text, changes[0], changes[1], 0));
+    g_string_replace(text, ROOM_DEMO_FILES, built("demo"), 0);
     scratch_write(name, "%s", text->str);
     return name;
 }
