@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "common/library/cyclorama.h"
+#include "slave/room/layer.h"
 #include "slave/room/shader.h"
 #include "slave/room/window.h"
 #include "tests/cluster/cluster.h"
@@ -88,8 +89,30 @@ static void compare_full_size(const char *what, int samples) {
     compare(what, 1);
 }
 
-/* One triangle of one colour over the window, with no layer, warp or lock. */
-static bool fill(error *error) {
+/* One triangle of one colour over the window, with no warp or lock. With a layer, it is only cleared and
+ * resolved, as any antialiased picture must be. */
+static void time_floor(display *display, const canvas *canvas, layer *layer, const char *what) {
+    const int size[] = {canvas->width, canvas->height};
+    coverage all = {0};
+    coverage_add(&all, (cells){.to = {COVERAGE_CELLS, COVERAGE_CELLS}});
+    int64_t began_ns = 0;
+    clock_t began_cpu = 0;
+    for (int i = -2; i < FILLS; i++) {
+        if (!i)
+            began_ns = clock_now_ns(), began_cpu = clock();
+        if (layer)
+            layer_wipe(layer, size), layer_begin(layer, size, &all), layer_end(layer, size, &all);
+        else
+            glDrawArrays(GL_TRIANGLES, 0, 3);
+        display->finish(display, NULL, 0);
+        display->swap(display);
+    }
+    printf("%-34s %-10s %9.0f %11s %10.0f\n", what, "floor",
+           (double)(clock_now_ns() - began_ns) / 1e3 / FILLS, "",
+           (double)(clock() - began_cpu) * 1e6 / CLOCKS_PER_SEC / FILLS);
+}
+
+static bool time_floors(error *error) {
     static shader plain = {.source = {.vertex = {"void main() { gl_Position = vec4(gl_VertexID & 1, "
                                                  "gl_VertexID >> 1, 0, 0) * 4.0 - vec4(1, 1, 0, -1); }"},
                                       .fragment = {"out vec4 pixel; void main() { pixel = vec4(0.5); }"}}};
@@ -99,20 +122,14 @@ static bool fill(error *error) {
         !shader_use(&plain, 0, error))
         return false;
     glViewport(0, 0, canvas.width, canvas.height);
-    int64_t began_ns = 0;
-    clock_t began_cpu = 0;
-    for (int i = -2; i < FILLS; i++) {
-        if (!i)
-            began_ns = clock_now_ns(), began_cpu = clock();
-        glDrawArrays(GL_TRIANGLES, 0, 3);
-        display->finish(display, NULL, 0);
-        display->swap(display);
-    }
-    printf("%-34s %-10s %9.0f %11s %10.0f\n", "1920x1080, one triangle", "bare fill",
-           (double)(clock_now_ns() - began_ns) / 1e3 / FILLS, "",
-           (double)(clock() - began_cpu) * 1e6 / CLOCKS_PER_SEC / FILLS);
+    time_floor(display, &canvas, NULL, "1920x1080, one triangle");
+    layer layer;
+    const bool is_made = layer_make(&layer, canvas.width, canvas.height, 4, GL_SRGB8_ALPHA8, error);
+    if (is_made)
+        time_floor(display, &canvas, &layer, "1920x1080, 4 samples resolved");
+    layer_clear(&layer);
     display->free(display);
-    return true;
+    return is_made;
 }
 
 int main(int count, char **arguments) {
@@ -134,7 +151,7 @@ int main(int count, char **arguments) {
     compare_full_size("1920x1080, 1 sample", 1);
     compare_full_size("1920x1080, 4 samples", 4);
     error error;
-    if (fill(&error))
+    if (time_floors(&error))
         return 0;
     g_printerr("%s\n", error.message);
     return 1;
