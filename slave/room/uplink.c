@@ -14,6 +14,7 @@
  * deafness after an oversize message. */
 #define REOPEN_NS (500 * NS_PER_MS)
 #define LOYALTY_NS (3 * NS_PER_S)  /* of its master's silence, before others are tried */
+#define PATIENCE_NS (2 * NS_PER_S) /* of silence, before it says so */
 #define RELIEF_NS (20 * NS_PER_MS) /* the link thread takes over once the main thread is away so long */
 #define VITALS_NS (100 * NS_PER_MS)
 #define FAREWELL_NS (5 * NS_PER_MS) /* nanomsg does not linger */
@@ -65,9 +66,22 @@ static void report_if_due(uplink *uplink) {
         send_report(uplink, WIRE__FAREWELL__STAYING);
 }
 
+/* A mistyped address would otherwise give a black screen and no word. Any other complaint says more. */
+static void complain_of_silence(uplink *uplink) {
+    if (!uplink->patient_until_ns)
+        uplink->patient_until_ns = clock_now_ns() + PATIENCE_NS;
+    if (uplink->options.quiet || *uplink->last_complaint.message || clock_now_ns() < uplink->patient_until_ns)
+        return;
+    error complaint;
+    fail(&complaint, "no master answers%s%s; waiting for one. Check its --listen, and any firewall",
+         uplink->finder ? "" : " at ", uplink->finder ? "" : uplink->address);
+    complain(uplink, &complaint);
+}
+
 /* Reads the key again too, so that copying the right one is all that it takes. */
 static void reopen(uplink *uplink) {
     uplink->connected = false;
+    complain_of_silence(uplink);
     if (uplink->finder && clock_now_ns() >= uplink->loyal_until_ns)
         finder_next(uplink->finder, uplink->address);
     if (!*uplink->address)
@@ -109,6 +123,7 @@ static void stay_if_live(uplink *uplink, int64_t now_ns) {
         log_line("found its master at %s", uplink->address);
     uplink->reopen_ns = now_ns + REOPEN_NS;
     uplink->loyal_until_ns = now_ns + LOYALTY_NS;
+    uplink->patient_until_ns = now_ns + PATIENCE_NS;
 }
 
 /* Waits for one message, or until a Report is due, with the mutex released meanwhile. */

@@ -20,7 +20,7 @@ struct uplink {
     uv_cond_t task_news, fetch_news, supply_news;
     bool stopping, connected;
     bool listening; /* one of the threads is receiving */
-    int64_t relieved_until_ns, reopen_ns, loyal_until_ns;
+    int64_t relieved_until_ns, reopen_ns, loyal_until_ns, patient_until_ns;
     char address[LINK_ADDRESS_BYTES]; /* "" until a master is found */
     sealed_link link;
     follower *follower;

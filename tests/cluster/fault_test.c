@@ -1,6 +1,7 @@
 /* Slaves and masters that die, freeze, hang and come back. */
 #include <glib/gstdio.h>
 
+#include "common/key.h"
 #include "tests/cluster/company.h"
 
 static void await_drop_and_play(const company *room, size_t drops) {
@@ -97,6 +98,14 @@ Test(fault, a_slave_whose_gpu_hangs_is_dropped_though_it_answers_and_returns_whe
     cr_assert_eq(count_of_text(process_log(room.master), "channel centre is in lock"), 1);
     g_remove(scratch_path("hang"));
     assert_back_in_step(&room);
+}
+
+Test(fault, a_slave_that_no_master_answers_says_where_it_is_asking) {
+    scratch_path(".");
+    cr_assert(key_read_or_make(&(room_key){0}, &(error){0}));
+    const process *slave = cluster_slave("left", NULL);
+    await_log(slave, "no master answers at ");
+    cr_assert(strstr(process_log(slave), cluster_address()));
 }
 
 Test(fault, slaves_fade_without_a_master_and_follow_the_next_to_another_show) {
