@@ -24,5 +24,5 @@ hud:
   - {title: Cargo lashed (synthetic), body: cargo lashed, readings: *rows}
 
 cameras:
-  - {name: astern, follow: cargo loose, turn: true, position: [-135, -35, 28]}
+  - {name: astern, follow: cargo loose, turn: true, position: [-142, -5, 32]}
   - {name: alongside, follow: cargo loose, turn: true, position: [10, -90, 36]}

@@ -299,9 +299,9 @@ static void print_report(const reception *reception, FILE *report) {
             if (state.rows)
                 g_string_append_printf(
                     text,
-                    "%zu rows in %zu run%s, %zu late, %zu repeated, %zu with a wild time; the last is %s\n",
-                    state.rows, state.runs, plural(state.runs), state.counts.late, state.counts.repeated,
-                    state.counts.wild, row_text(&state).text);
+                    "%zu row%s in %zu run%s, %zu late, %zu repeated, %zu with a wild time; the last is %s\n",
+                    state.rows, plural(state.rows), state.runs, plural(state.runs), state.counts.late,
+                    state.counts.repeated, state.counts.wild, row_text(&state).text);
             else
                 g_string_append(text, "nothing has arrived\n");
         }

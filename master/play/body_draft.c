@@ -231,9 +231,11 @@ static char *write_show(const writer *writer, bool as_trial) {
     write_questions(writer, text, true, as_trial);
     g_string_append_printf(
         text,
-        "    # units: mm  # if the model is not in metres\n"
+        "    # %s\n"
         "    # pivot: [X, Y, Z]  # the model's point that the motion describes, if not %s\n"
         "    motion:\n      file: %s\n%s",
+        writer->joints ? "up: z  # if its glTF meshes have Z up, and not Y"
+                       : "units: mm  # if the model is not in metres",
         writer->format && writer->format->starts_in_place ? "its first position" : "its origin", motion,
         writer->columns->str);
     write_joints(writer, text, as_trial);
