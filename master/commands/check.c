@@ -23,9 +23,10 @@ static __attribute__((format(printf, 2, 3))) void say(const char *topic, const c
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    for (char *at = text; *at; at++)
+    g_autofree char *line = g_strdup_printf("%-13s%s", topic, text);
+    for (char *at = line; *at; at++)
         *at = g_ascii_iscntrl(*at) ? '?' : *at;
-    printf("%-13s%s\n", topic, text);
+    puts(line);
 }
 
 static phrase point_text(dvec3 point) {
@@ -79,7 +80,8 @@ static void report_account(const char *account, const char *indent) {
     for (char **line = lines; *line; line++) {
         const char *colon = strchr(*line, ':');
         if (colon)
-            say(phrase_of("%s%.*s", indent, (int)(colon - *line), *line).text, "%s", colon + 2);
+            say(phrase_of("%s%.*s", indent, (int)(colon - *line), *line).text, "%s",
+                colon + 1 + (colon[1] == ' '));
     }
 }
 

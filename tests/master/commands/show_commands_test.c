@@ -115,6 +115,16 @@ Test(commands, poses_and_mesh_give_the_body_as_played) {
     cr_assert(g_str_has_suffix(contents("out.obj"), "f 34 35 36\n"));
 }
 
+Test(commands, check_prints_a_name_of_several_lines_without_its_control_characters) {
+    scratch_write("line.out", "Time Node0px Node0py Node0pz Node1px Node1py Node1pz\n"
+                              "0 9 0 0 9 0 1\n1 9 0 0 9 0 2\n");
+    scratch_write("show.yaml", "wires: [{name: \"a\\n\\e[2Jb:\", nodes: {file: line.out, format: moordyn}}]\n"
+                               "cameras: [{name: c, position: [0, 0, 0]}]");
+    const outcome checked = cyclorama("check", "show.yaml");
+    assert_contains(checked.out, "?[2Jb");
+    cr_assert_null(strchr(checked.out, '\033'));
+}
+
 Test(commands, check_accounts_for_the_file_of_a_wire_in_a_show_with_no_bodies) {
     scratch_write("line.out", "Time Node0px Node0py Node0pz Node1px Node1py Node1pz Seg1Ten\n"
                               "0 9 0 0 9 0 1 200\n1 9 0 0 9 0 2 300\n");
