@@ -43,6 +43,9 @@ const char *scratch_write(const char *name, const char *format, ...) {
     const char *path = scratch_path(name);
     g_autofree char *parent = g_path_get_dirname(path);
     g_assert_true(g_mkdir_with_parents(parent, 0700) == 0);
-    g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+    /* It appears whole, for a watcher's sake. GLib's way of doing that waits for the disk. */
+    g_autofree char *draft = g_strconcat(path, ".part", NULL);
+    g_assert_true(g_file_set_contents_full(draft, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_assert_true(rename(draft, path) == 0);
     return path;
 }
