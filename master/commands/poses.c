@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "common/log.h"
+#include "common/memory.h"
 #include "master/commands/command.h"
 #include "master/play/script.h"
 
@@ -10,8 +11,8 @@ static void print_poses(const body *body, const double *times, size_t count) {
         const pose at = body_pose_at(body, times[i]);
         const double row[] = {times[i],      at.position.x, at.position.y, at.position.z,
                               at.rotation.w, at.rotation.x, at.rotation.y, at.rotation.z};
-        for (size_t j = 0; j < G_N_ELEMENTS(row); j++)
-            printf("%s%c", exact_number(row[j]).text, j + 1 < G_N_ELEMENTS(row) ? ',' : '\n');
+        for (size_t j = 0; j < COUNT_OF(row); j++)
+            printf("%s%c", exact_number(row[j]).text, j + 1 < COUNT_OF(row) ? ',' : '\n');
     }
 }
 

@@ -1,6 +1,7 @@
 #include "master/compile/thinning.h"
 
 #include "common/memory.h"
+#include "common/order.h"
 #include "common/space.h"
 #include "master/compile/excerpt.h"
 #include "master/import/model/fans.h"
@@ -92,7 +93,7 @@ typedef struct merger {
 
 static int cheapest_first(const void *a, const void *b) {
     const double left = ((const merger *)a)->cost, right = ((const merger *)b)->cost;
-    return (left > right) - (left < right);
+    return ORDER_OF(left, right);
 }
 
 static GArray *list_mergers(const patch *patch) {

@@ -1,5 +1,6 @@
 #include "master/control/description.h"
 
+#include "common/memory.h"
 #include "master/play/figure.h"
 #include "master/play/machine.h"
 #include "master/room/overlaps.h"
@@ -172,7 +173,7 @@ json_t *control_describe(const control *control) {
         {"alignment", alignment_of(&control->alignment)},
     };
     json_t *description = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
         json_object_set_new(description, parts[i].key, parts[i].value);
     return description;
 }

@@ -5,6 +5,8 @@
 #include <openssl/evp.h>
 #include <stdio.h>
 
+#include "common/memory.h"
+
 /* From the show's folder, so that a picture gives away no more of the disk than the show itself does. */
 static char *relative_path(const char *folder, const char *path) {
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
@@ -55,7 +57,7 @@ bool provenance_make(provenance *provenance, const production *production, const
 
     /* A file that is only watched for, such as a missing texture, is no input. */
     const char *const *lists[] = {files, room->files};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const char *const *path = lists[i]; path && *path; path++)
             if (g_file_test(*path, G_FILE_TEST_IS_REGULAR) && !add_input(inputs, folder, *path, error))
                 return false;

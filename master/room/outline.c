@@ -139,7 +139,7 @@ double outline_openness(const rig_channel *channel, double x, double y) {
     int size[2];
     rig_picture_size(channel, size);
     double open = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(offsets); i++)
+    for (size_t i = 0; i < COUNT_OF(offsets); i++)
         open += is_open_at(&channel->light, (x + offsets[i][0]) / size[0], (y + offsets[i][1]) / size[1]);
     return open / 4;
 }

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/order.h"
 #include "tests/cluster/cable.h"
 #include "tests/support/built.h"
 #include "tests/support/scratch.h"
@@ -232,13 +233,9 @@ swaps common_swaps(process *const *slaves, size_t count, int64_t from_ns) {
     return (swaps){rows, found};
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 double percentile(GArray *doubles, double fraction) {
     g_assert_true(doubles->len > 0);
-    g_array_sort(doubles, by_value);
+    g_array_sort(doubles, order_of_doubles);
     return g_array_index(doubles, double, (size_t)(fraction * (doubles->len - 1)));
 }
 

@@ -125,7 +125,7 @@ static outline outline_of(const puppet *puppet) {
     outline outline = {.vertex_count = puppet->vertex_count};
     if (g_str_equal(scene->format->extension, ".obj"))
         outline.faces = checksum_obj_faces(model_io_read(&scene->io, scene->name));
-    FOR_EACH_PIECE(piece, puppet) {
+    FOR_EACH_PIECE (piece, puppet) {
         const struct aiMesh *mesh = piece->mesh;
         outline.face_count += mesh->mNumFaces;
         for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
@@ -175,7 +175,7 @@ static void sample_normals(const flipbook *book, size_t frame, const puppet *pup
         return;
     float(*normals)[3] = NULL;
     size_t first = 0;
-    FOR_EACH_PIECE(piece, puppet) {
+    FOR_EACH_PIECE (piece, puppet) {
         const struct aiMesh *mesh = piece->mesh;
         if (mesh->mNormals) {
             normals = normals ? normals : allocate(puppet->vertex_count, sizeof *normals);

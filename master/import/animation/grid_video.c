@@ -26,7 +26,7 @@ static bool find_cells(grid_video *video, model_scene *scene, error *error) {
     puppet puppet = puppet_make(scene);
     int(*cell)[2] = video->cells = allocate(puppet.vertex_count, sizeof *video->cells);
     bool has_uvs = true;
-    FOR_EACH_PIECE(piece, &puppet) {
+    FOR_EACH_PIECE (piece, &puppet) {
         const struct aiVector3D *uvs = piece->mesh->mTextureCoords[0];
         has_uvs &= uvs != NULL;
         for (unsigned i = 0; uvs && i < piece->mesh->mNumVertices; i++, cell++)

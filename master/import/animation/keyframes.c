@@ -15,8 +15,7 @@ static size_t key_before(const keyframes *keys, double time_s) {
 }
 
 static dquat unit_quaternion(const double *xyzw) {
-    const double length = sqrt(xyzw[0] * xyzw[0] + xyzw[1] * xyzw[1] + xyzw[2] * xyzw[2] + xyzw[3] * xyzw[3]);
-    return (dquat){xyzw[3] / length, xyzw[0] / length, xyzw[1] / length, xyzw[2] / length};
+    return dquat_unit((dquat){xyzw[3], xyzw[0], xyzw[1], xyzw[2]});
 }
 
 void keyframes_sample(const keyframes *keys, double time_s, size_t width, double *values) {

@@ -42,8 +42,8 @@ puppet puppet_make(model_scene *scene) {
                      .memory = g_ptr_array_new_with_free_func(free)};
     add_node(&puppet, scene->assimp->mRootNode, 0, scene->frame.root);
     size_t most = 0;
-    FOR_EACH_PIECE(piece, &puppet)
-    most = MAX(most, piece->mesh->mNumVertices);
+    FOR_EACH_PIECE (piece, &puppet)
+        most = MAX(most, piece->mesh->mNumVertices);
     puppet.morphed = allocate(most, sizeof(dvec3)), puppet.skinned = allocate(most, sizeof(dvec3));
     puppet.totals = allocate(most, sizeof(double));
     return puppet;
@@ -52,7 +52,7 @@ puppet puppet_make(model_scene *scene) {
 void puppet_clear(puppet *puppet) {
     if (!puppet->nodes)
         return;
-    FOR_EACH_PIECE(piece, puppet) {
+    FOR_EACH_PIECE (piece, puppet) {
         g_array_unref(piece->bones), g_array_unref(piece->influences);
         free(piece->weights), free(piece->weight_keys);
     }
@@ -115,7 +115,7 @@ void puppet_pose(puppet *puppet, double time_s, dvec3 origin, float (*vertices)[
         node->posed =
             affine_mul(i ? &puppet_node_at(puppet, node->parent)->posed : &in_metres, local_at(node, time_s));
     }
-    FOR_EACH_PIECE(piece, puppet) {
+    FOR_EACH_PIECE (piece, puppet) {
         const bool has_skin = piece->influences->len > 0;
         const affine unskinned = puppet_node_at(puppet, piece->node)->posed;
         morph(piece, time_s, puppet->morphed);
@@ -142,9 +142,9 @@ static double duration_of(const puppet *puppet) {
         end_s = fmax(fmax(end_s, last_key_s(&node->translation_keys)),
                      fmax(last_key_s(&node->rotation_keys), last_key_s(&node->scale_keys)));
     }
-    FOR_EACH_PIECE(piece, puppet)
-    for (unsigned i = 0; i < piece->mesh->mNumAnimMeshes; i++)
-        end_s = fmax(end_s, last_key_s(&piece->weight_keys[i]));
+    FOR_EACH_PIECE (piece, puppet)
+        for (unsigned i = 0; i < piece->mesh->mNumAnimMeshes; i++)
+            end_s = fmax(end_s, last_key_s(&piece->weight_keys[i]));
     return end_s;
 }
 

@@ -92,15 +92,15 @@ static void add_keys(puppet *puppet, const struct aiAnimation *animation, GHashT
             add_node_keys(puppet, puppet_node_at(puppet, found - 1), animation->mChannels[i], ticks_per_s);
     }
     for (unsigned i = 0; i < animation->mNumMorphMeshChannels; i++)
-        FOR_EACH_PIECE(piece, puppet)
-    if (is_for(animation->mMorphMeshChannels[i], puppet, piece))
-        add_weight_keys(puppet, piece, animation->mMorphMeshChannels[i], ticks_per_s);
+        FOR_EACH_PIECE (piece, puppet)
+            if (is_for(animation->mMorphMeshChannels[i], puppet, piece))
+                add_weight_keys(puppet, piece, animation->mMorphMeshChannels[i], ticks_per_s);
 }
 
 void puppet_string_assimp(puppet *puppet, size_t animation) {
     const struct aiScene *scene = puppet->scene->assimp;
     g_autoptr(GHashTable) nodes = index_nodes(puppet);
-    FOR_EACH_PIECE(piece, puppet) {
+    FOR_EACH_PIECE (piece, puppet) {
         add_skin(piece, nodes);
         /* Of FBX, assimp gives the weight at which a target is whole, and not the weight that it has. */
         for (unsigned i = 0; piece->mesh->mMethod && i < piece->mesh->mNumAnimMeshes; i++)

@@ -151,14 +151,14 @@ static bool add_channel(stringer *stringer, const json_t *animation, const json_
         *part = keys;
         return fits(&keys, part == &node->rotation_keys ? 4 : 3, error);
     }
-    FOR_EACH_PIECE(piece, stringer->puppet)
-    for (unsigned i = 0;
-         piece->node == place && g_str_equal(path, "weights") && i < piece->mesh->mNumAnimMeshes; i++) {
-        if (!fits(&keys, piece->mesh->mNumAnimMeshes, error))
-            return false;
-        piece->weight_keys[i] = keys;
-        piece->weight_keys[i].values += i;
-    }
+    FOR_EACH_PIECE (piece, stringer->puppet)
+        for (unsigned i = 0;
+             piece->node == place && g_str_equal(path, "weights") && i < piece->mesh->mNumAnimMeshes; i++) {
+            if (!fits(&keys, piece->mesh->mNumAnimMeshes, error))
+                return false;
+            piece->weight_keys[i] = keys;
+            piece->weight_keys[i].values += i;
+        }
     return true;
 }
 
@@ -170,9 +170,9 @@ static bool string(stringer *stringer, size_t chosen, error *error) {
     stringer->placed = json_array_size(tops) != 1; /* assimp then adds a root of its own */
     if (!place_nodes(stringer, tops) || stringer->placed != stringer->puppet->nodes->len)
         return fail(error, "its nodes do not form a tree");
-    FOR_EACH_PIECE(piece, stringer->puppet)
-    if (!string_piece(stringer, piece, error))
-        return false;
+    FOR_EACH_PIECE (piece, stringer->puppet)
+        if (!string_piece(stringer, piece, error))
+            return false;
     const json_t *animation = json_array_get(json_object_get(root, "animations"), chosen);
     const json_t *channels = json_object_get(animation, "channels");
     for (size_t i = 0; i < json_array_size(channels); i++)

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "common/memory.h"
 #include "common/space.h"
 
 /* A place in a cell, which goes by its first column and row. */
@@ -21,7 +22,7 @@ static void straight_weights(double t, double weights[4]) {
 static void fold_end(double *beyond, int inwards) {
     static const double shares[] = {3, -3, 1};
     double *weight = beyond;
-    for (size_t i = 0; i < G_N_ELEMENTS(shares); i++)
+    for (size_t i = 0; i < COUNT_OF(shares); i++)
         *(weight += inwards) += shares[i] * *beyond;
     *beyond = 0;
 }

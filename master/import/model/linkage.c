@@ -1,5 +1,6 @@
 #include "master/import/model/linkage.h"
 
+#include "common/memory.h"
 #include "master/import/model/model_nodes.h"
 #include "master/import/model/solids.h"
 #include "master/import/model/urdf.h"
@@ -48,7 +49,7 @@ static void make_zone(linkage *linkage, const show_zone *zone, double scale) {
         {.origin = origin, .model = solid_fence(size, is_round, ZONE_COLOUR)},
         {.origin = origin, .model = solid_frame(size, is_round, bar, ZONE_COLOUR), .is_outline = true}};
     linkage_add(linkage, "");
-    g_array_append_vals(linkage->visuals, visuals, G_N_ELEMENTS(visuals));
+    g_array_append_vals(linkage->visuals, visuals, COUNT_OF(visuals));
 }
 
 linkage linkage_make(double scale) {

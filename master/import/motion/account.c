@@ -1,5 +1,7 @@
 #include "master/import/motion/account.h"
 
+#include "common/memory.h"
+
 void account_add_files(GString *text, const char *topic, const recording *recording, const extract *extract) {
     for (size_t i = 0; i < recording_table_count(recording); i++) {
         const table *table = recording_table(recording, i);
@@ -30,7 +32,7 @@ void account_add_rows(GString *text, const extract *extract) {
     } causes[] = {{extract->replaced_rows, "replaced by later rows"},
                   {extract->incomplete_rows, "with cells that have no data"},
                   {extract->prose_lines, "prose or cut short"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (causes[i].count)
             g_string_append_printf(text, "; %zu %s", causes[i].count, causes[i].cause);
     g_string_append_c(text, '\n');

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/memory.h"
+#include "common/order.h"
 
 static double *values_of(const table_rows *rows, size_t index) {
     return rows->values + index * rows->width;
@@ -33,7 +34,7 @@ static int by_time(const void *a, const void *b, void *rows) {
                  right_time = fmin(time_of(rows, right), INFINITY);
     if (left_time != right_time)
         return left_time < right_time ? -1 : 1;
-    return (left > right) - (left < right);
+    return ORDER_OF(left, right);
 }
 
 static void sort(table_rows *rows) {

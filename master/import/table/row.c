@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "common/memory.h"
+
 #define QUOTED_CELL_LIMIT 4096
 
 static bool is_blank(char c) {
@@ -71,7 +73,7 @@ static const char *word_end(const char *start, const char *end) {
 
 static bool is_spreadsheet_error(const char *at, const char *end) {
     static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
-    for (size_t i = 0; at < end && *at == '#' && i < G_N_ELEMENTS(errors); i++)
+    for (size_t i = 0; at < end && *at == '#' && i < COUNT_OF(errors); i++)
         if (strncmp(at, errors[i], strlen(errors[i])) == 0)
             return true;
     return false;

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "common/memory.h"
+#include "common/order.h"
 #include "master/import/table/table_private.h"
 
 #define DAY_S 86400.0
@@ -226,7 +227,7 @@ static bool read_every_line(reading *reading, row *row) {
 }
 
 static int by_column(const void *a, const void *b) {
-    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+    return ORDER_OF(*(const size_t *)a, *(const size_t *)b);
 }
 
 static bool read_by_waymarks(reading *reading, row *row) {

@@ -64,9 +64,8 @@ static bool load_notice(studio *studio, void **loaded, error *error) {
     }
     double name_width = 0;
     for (size_t i = 0; i < notice->count; i++) {
-        phrase name = quoted(notice->watched[i].name);
-        notice->names[i] =
-            studio_text(studio, notice->watched[i].place, g_strdelimit(name.text, "\n\r\t", ' '), 0);
+        const phrase name = quoted(notice->watched[i].name);
+        notice->names[i] = studio_text(studio, notice->watched[i].place, name.text, 0);
         name_marks = MAX(name_marks, notice->names[i]->count);
         name_width = fmax(name_width, notice->names[i]->width);
     }
