@@ -245,7 +245,7 @@ $(GENERATED)/%.pb-c.c: %.proto
 
 build/tidy/%.passed: % $(HEADERS) $(SCHEMAS) .clang-tidy
 	@mkdir -p $(@D) && echo "tidy $<"
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) -Wreserved-identifier -fno-caret-diagnostics
 	@touch $@
 
 include packaging/install.mk packaging/library.mk packaging/slave.mk
