@@ -185,8 +185,9 @@ void audit_cameras(const cast *cast, const camera *cameras, size_t count, const 
                     "every body is off the screen of camera %s for the whole show; remove its `position` and "
                     "`attitude` to have them framed",
                     quoted(cameras->name).text);
-    for (const camera *camera = cameras; camera < cameras + count; camera++)
-        for (size_t i = 0; camera->keys && camera->kind->keeps_body_in_view && i < FRAMING_MOMENTS; i++)
+    for (const camera *camera = cameras; camera < cameras + count; camera++) {
+        const bool is_aimed = camera->keys && camera->body && camera->kind->keeps_body_in_view;
+        for (size_t i = 0; is_aimed && i < FRAMING_MOMENTS; i++)
             if (!is_on_screen(camera, camera->body, framing_moment(cast, i), rig)) {
                 warn_at_key(
                     intake, camera->keys, position,
@@ -196,4 +197,5 @@ void audit_cameras(const cast *cast, const camera *cameras, size_t count, const 
                     framing_moment(cast, i));
                 break;
             }
+    }
 }
