@@ -129,7 +129,7 @@ bool projection_cut(const outlook *outlook, const rig *whole, mosaic *mosaic, er
     const int columns = MAX(pieces_along(width), rows * eyes > 1 ? 1 : 2);
     const bool is_globe = outlook->projection->is_sphere;
     const bool is_pinched = is_globe && outlook->may_pinch && rows == 1 && width == 2 * height &&
-                            width >= LEAST_PINCHED_WIDTH && width % (columns * GLOBE_FULL_ROW) == 0;
+                            width >= LEAST_PINCHED_WIDTH && width % (MAX(columns, 2) * GLOBE_FULL_ROW) == 0;
     *mosaic = (struct mosaic){.width = width, .height = height * eyes, .rig = rig_copy(whole)};
     rig *rig = &mosaic->rig;
     const int count = eyes * rows * columns;

@@ -14,13 +14,14 @@
 #define DOME "--projection fisheye"
 #define ABOARD "--camera 'sun deck'"
 
-/* Each pair differs tenfold, in pixels or in frames. No video may be ten times the usual size. */
+/* Pairs differ tenfold, in pixels or in frames; no video may be ten times the usual size. The encoder gathers
+ * about twenty frames, so a shorter run does not reach the memory of a long one. */
 static const struct {
     const char *name, *options, *size;
     int frames;
 } cases[] = {
-    {"equirect", "", "512x256", 40},
-    {"equirect", "", "512x256", 400},
+    {"equirect", "", "512x256", 25},
+    {"equirect", "", "512x256", 250},
     {"equirect", "", "2592x1296", 12},
     {"equirect", "", "8192x4096", 4},
     {"equirect", "", "4096x2048", 10},
