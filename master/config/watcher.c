@@ -9,8 +9,8 @@
 #include "common/memory.h"
 
 #define POLL_MS 100
-#define STILL_MS 150 /* to the next poll after a change, so that a file which is being written is not read   \
-                      */
+/* To the next poll after a change, so that a file which is being written is not read. */
+#define STILL_MS 150
 
 /* All zeroes for a file that is not there. */
 typedef struct likeness {
