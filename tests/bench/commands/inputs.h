@@ -19,7 +19,8 @@ void inputs_write_hull(const char *path, int times);
  * 20,000 papers; and half a second of a free surface, as sea/%04d.ply and as 16-bit pictures in sea.raw. */
 void inputs_write_records(int times);
 
-/* A show for each, with the file's name and .yaml after it; and fleet.yaml, of 100 bodies. */
+/* A show for each, with the file's name and .yaml after it; and fleet.yaml, of 100 bodies that each follow a
+ * column of fleet.csv. */
 void inputs_write_shows(int times);
 
 FILE *inputs_create(const char *name);

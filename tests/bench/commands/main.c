@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/log.h"
 #include "tests/bench/commands/inputs.h"
 #include "tests/support/built.h"
 #include "tests/support/scratch.h"
@@ -37,7 +38,7 @@ static const trial trials[] = {
     {"check, 2,000 parts", "check parts.obj.yaml", IMPORT("parts.obj")},
     {"check, an hour at 100 Hz", "check run.csv.yaml", SUM("run.csv")},
     {"check, 6 min of 300 columns", "check wide.csv.yaml", SUM("wide.csv")},
-    {"check, 100 bodies", "check fleet.yaml", "b2sum", "b2sum fleet.yaml"},
+    {"check, 100 bodies, one table", "check fleet.yaml", SUM("fleet.csv")},
     {"check, 100,000 AIS rows", "check ais.csv.yaml", SUM("ais.csv")},
     {"check, 20,000 papers", "check papers.csv.yaml", SUM("papers.csv")},
     {"keywords, 20,000 papers", "keywords papers.csv", SUM("papers.csv")},
@@ -77,7 +78,7 @@ static cost run_once(const char *folder, const char *command) {
     int status;
     struct rusage usage;
     if (wait4(child, &status, 0, &usage) != child || status != 0)
-        g_error("`%s` failed in %s", command, folder);
+        log_line("`%s` failed on the %s input", command, folder), exit(1);
     return (cost){(double)(clock_now_ns() - start_ns) / NS_PER_S, (double)usage.ru_maxrss / 1024};
 }
 

@@ -1,5 +1,6 @@
 #include <glib.h>
 
+#include "common/log.h"
 #include "common/memory.h"
 #include "common/space.h"
 #include "tests/bench/commands/inputs.h"
@@ -10,13 +11,13 @@
 FILE *inputs_create(const char *name) {
     FILE *stream = fopen(name, "we");
     if (!stream)
-        g_error("cannot write %s", name);
+        log_line("cannot write %s", name), exit(1);
     return stream;
 }
 
 void inputs_close(FILE *stream) {
     if (ferror(stream) | fclose(stream))
-        g_error("cannot write the inputs, which need 4 GB");
+        log_line("cannot write the inputs, which need 5 GB; set TMPDIR to a folder with more room"), exit(1);
 }
 
 /* A grid that is closed round each section. */

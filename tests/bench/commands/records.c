@@ -105,11 +105,12 @@ void inputs_write_shows(int times) {
     write_show("ais.csv", WORLD "exercises: {file: ais.csv, trail: 600, labels: 12}\n");
     write_show("papers.csv", "planetarium: papers.csv\n");
 
+    write_run("fleet.csv", 3000, 100 * times);
     g_autoptr(GString) fleet = g_string_new(WORLD "bodies:\n");
     for (int i = 0; i < 100 * times; i++)
         g_string_append_printf(fleet,
                                "- {name: ship%d, model: buoy.stl, position: [%d, %d, 0], motion: {file: "
-                               "short.csv, " MOTION "}}\n",
-                               i, i / 30 * 150, i % 30 * 40);
+                               "fleet.csv, position: [gauge%d, ~, z]}}\n",
+                               i, i / 30 * 150, i % 30 * 40, i + 1);
     write_show("fleet", fleet->str);
 }
