@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <sodium.h>
+#include <stdatomic.h>
 #include <utime.h>
 
 #include "common/folders.h"
@@ -132,6 +133,18 @@ static int newest_first(const void *a, const void *b) {
     return (left < right) - (left > right);
 }
 
+/* So that there are at most 4096 entries. */
+static uint64_t charge_for(uint64_t size) {
+    return MAX(size, MODEL_CACHE_LIMIT / 4096);
+}
+
+/* Listing the folder after each of a thousand small models would take longer than compiling them. */
+static bool is_time_to_prune(uint64_t size) {
+    static atomic_uint_fast64_t written;
+    const uint64_t step = MODEL_CACHE_LIMIT / 64, before = atomic_fetch_add(&written, charge_for(size));
+    return before == 0 || before / step != (before + charge_for(size)) / step;
+}
+
 static void prune(const char *folder) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     g_autoptr(GArray) files = g_array_new(false, false, sizeof(cached_file));
@@ -144,8 +157,7 @@ static void prune(const char *folder) {
     uint64_t total = 0;
     for (guint i = 0; i < files->len; i++) {
         const cached_file *file = &g_array_index(files, cached_file, i);
-        total +=
-            MAX((uint64_t)file->status.st_size, MODEL_CACHE_LIMIT / 4096); /* and so at most 4096 entries */
+        total += charge_for((uint64_t)file->status.st_size);
         if (total > MODEL_CACHE_LIMIT)
             g_unlink(file->path);
         g_free(file->path);
@@ -166,7 +178,8 @@ static void write_entry(const char *path, GVariant *description, const bundle *c
     if (g_mkdir_with_parents(folder, 0700) == 0 &&
         g_file_set_contents_full(path, g_variant_get_data(entry), (gssize)g_variant_get_size(entry),
                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
-                                 NULL))
+                                 NULL) &&
+        is_time_to_prune(g_variant_get_size(entry)))
         prune(folder);
 }
 
