@@ -140,7 +140,7 @@ static Scene__Crowd add_crowd(bundle *pack) {
     crowd.clusters = add_copy(pack, &(scene_cluster){{RANGE_M, 2 * RING_M, 0}, 1, 1}, sizeof(scene_cluster));
     crowd.slices = add_copy(pack, &(uint32_t){1}, sizeof(uint32_t));
     crowd.looks = add_copy(pack, &(scene_look){.colour = {0, 255, 0, 255}}, sizeof(scene_look));
-    crowd.slice_s = 1, crowd.symbol_rad = 0.05f;
+    crowd.slice_s = 1, crowd.symbol_rad = 0.15f;
     return crowd;
 }
 
