@@ -14,6 +14,11 @@
 
 #define NOTICE_LIMIT 20
 
+typedef struct notice {
+    int64_t at_s;
+    char text[LOCK_SENTENCE_LIMIT];
+} notice;
+
 typedef struct console {
     const venue *venue;
     doorway doorway;
@@ -29,7 +34,8 @@ typedef struct console {
     int open_handles;
     ration ration;
 
-    json_t *notices; /* newest first */
+    notice notices[NOTICE_LIMIT]; /* a ring of the latest */
+    size_t notice_count;
     const edition *edition;
     act *show;         /* the latest; only compared, as the plotter holds it */
     int64_t loaded_ms; /* when that came on, which names its data even across restarts */
@@ -51,12 +57,23 @@ static json_t *feeds_of(const reception *reception) {
     return feeds;
 }
 
+/* The newest first. */
+static json_t *notices_of(const console *console) {
+    json_t *list = json_array();
+    for (size_t age = 1; age <= MIN(console->notice_count, NOTICE_LIMIT); age++) {
+        const notice *notice = &console->notices[(console->notice_count - age) % NOTICE_LIMIT];
+        json_array_append_new(
+            list, json_pack("{sI so}", "at", (json_int_t)notice->at_s, "text", json_of_text(notice->text)));
+    }
+    return list;
+}
+
 static void get_status(console *console, exchange *exchange) {
     json_t *status = control_describe(console->venue->control);
     json_object_update_new(status, health_of(console->venue));
     json_object_set_new(status, "feeds", feeds_of(console->venue->reception));
     json_object_set_new(status, "data_version", json_integer(console->loaded_ms));
-    json_object_set_new(status, "notices", json_deep_copy(console->notices));
+    json_object_set_new(status, "notices", notices_of(console));
     exchange_answer_json(exchange, status);
 }
 
@@ -182,11 +199,10 @@ static void on_changed(void *self, const edition *edition) {
 }
 
 static void on_notice(void *self, const char *sentence) {
-    json_t *notices = ((console *)self)->notices;
-    json_array_insert_new(notices, 0,
-                          json_pack("{sI so}", "at", (json_int_t)(g_get_real_time() / G_USEC_PER_SEC), "text",
-                                    json_of_text(sentence)));
-    json_array_remove(notices, NOTICE_LIMIT);
+    console *console = self;
+    notice *notice = &console->notices[console->notice_count++ % NOTICE_LIMIT];
+    notice->at_s = g_get_real_time() / G_USEC_PER_SEC;
+    g_strlcpy(notice->text, sentence, sizeof notice->text);
 }
 
 /* The address is told with the first frame, so a run that cannot start says only why. */
@@ -211,7 +227,7 @@ static void stop(void *self) {
     if (console->http)
         http_stop(console->http);
     g_async_queue_unref(console->orders), g_async_queue_unref(console->questions);
-    json_decref(console->invitation), json_decref(console->notices);
+    json_decref(console->invitation);
     doorway_clear(&console->doorway);
     uv_close((uv_handle_t *)&console->news, on_closed);
     uv_close((uv_handle_t *)&console->rest, on_closed);
@@ -224,7 +240,6 @@ static bool start(const venue *venue, void **self, error *error) {
                                 .preview = preview_start(),
                                 .orders = g_async_queue_new(),
                                 .questions = g_async_queue_new(),
-                                .notices = json_array(),
                                 .open_handles = 2};
     uv_async_init(venue->loop, &console->news, on_news);
     uv_timer_init(venue->loop, &console->rest);

@@ -104,19 +104,19 @@ static phrase row_text(const feed_state *state) {
 static void tell_news(const feed *feed, news *told, double now_s) {
     const feed_state state = feed_state_at(feed, now_s);
     const char *source = feed_source_name(feed);
-    const phrase name = quoted(feed_name(feed));
+    const char *name = feed_name(feed);
     if (state.runs > told->runs) {
         log_line(told->runs ? "%s: %s has restarted, so a new run begins: %s"
                             : "%s: %s has its first rows: %s",
-                 source, name.text, row_text(&state).text);
+                 source, quoted(name).text, row_text(&state).text);
         told->runs = state.runs, told->began_s = now_s, told->is_stale = false;
     }
     if (state.is_stale != told->is_stale)
         log_line(state.is_stale ? "%s: %s is stale, and holds its last row: %s" : "%s: %s is back: %s",
-                 source, name.text, row_text(&state).text);
+                 source, quoted(name).text, row_text(&state).text);
     told->is_stale = state.is_stale;
     if (state.starved_of && !told->is_starved && now_s > told->began_s + STARVED_S) {
-        log_line("%s: no row for %s has had a value for %s; check its name", source, name.text,
+        log_line("%s: no row for %s has had a value for %s; check its name", source, quoted(name).text,
                  quoted(state.starved_of).text);
         told->is_starved = true;
     }

@@ -25,7 +25,7 @@ void lock_set_rate(lock_settings *settings, double rate_hz) {
 }
 
 void lock_notify(const lock_listener *listener, notice_kind kind, const char *format, ...) {
-    char sentence[4096];
+    char sentence[LOCK_SENTENCE_LIMIT];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(sentence, sizeof sentence, format, arguments);

@@ -40,6 +40,8 @@ typedef enum notice_kind {
     NOTICE_WITHDRAWN, /* a slave cannot load the next one, which is given up */
 } notice_kind;
 
+#define LOCK_SENTENCE_LIMIT 4096
+
 typedef struct lock_listener {
     /* `sentence` is for the operator, and names the channel. */
     void (*notice)(void *user, notice_kind kind, const char *sentence);

@@ -26,6 +26,8 @@ meshes *meshes_upload(const catalogue *catalogue, const bundle *pack, bool sift)
     meshes *meshes = allocate(1, sizeof *meshes);
     meshes->models = models_upload(catalogue, pack, sift);
     meshes->batcher = batcher_create();
+    meshes->queue_capacity = FRAME_STATE_LIMIT / sizeof(scene_instance); /* only a crowd can outgrow it */
+    meshes->queue = allocate(meshes->queue_capacity, sizeof *meshes->queue);
     meshes->sieve = sift ? sieve_create() : NULL;
     return meshes;
 }
