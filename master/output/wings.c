@@ -1,5 +1,7 @@
 #include "master/output/wings.h"
 
+#include <sched.h>
+
 #include "common/memory.h"
 #include "master/config/show_folder.h"
 #include "master/import/rig/rig_file.h"
@@ -66,6 +68,18 @@ static void make_edition(uv_work_t *work) {
         return;
     act *act = job->shows_pattern ? act_make(NULL, pattern_make(&job->rig, error)) : act_hold(bill->show);
     bill->edition = act ? edition_make(&job->rig, act_pack(act), act) : NULL;
+}
+
+/* Loading spreads over every core that it may use, so one is kept for the lock and any local slaves. */
+static void make_in_background(uv_work_t *work) {
+    cpu_set_t all = {0}, others;
+    sched_getaffinity(0, sizeof all, &all);
+    others = all;
+    for (size_t core = 0; CPU_COUNT(&all) > 1 && CPU_EQUAL(&others, &all); core++)
+        CPU_CLR(core, &others);
+    sched_setaffinity(0, sizeof others, &others);
+    make_edition(work);
+    sched_setaffinity(0, sizeof all, &all);
 }
 
 static const bill *latest_bill(const wings *wings) {
@@ -176,7 +190,7 @@ static void start_job(wings *wings) {
     else if (latest->show)
         bill->show = act_hold(latest->show);
     job->work.data = wings;
-    uv_queue_work(wings->loop, &job->work, make_edition, on_made);
+    uv_queue_work(wings->loop, &job->work, make_in_background, on_made);
 }
 
 static void on_prompt(uv_timer_t *timer) {
