@@ -186,7 +186,8 @@ $(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.
 	@$(LINK) $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
 
 $(BUILD)/bench/console $(BUILD)/bench/steady: $(call objects,tests/master/console/visit.c)
-$(BUILD)/bench/steady: $(call objects,tests/cluster/spending.c) | demo-files $(BUILD)/tests/empty-window
+$(BUILD)/bench/steady: $(call objects,tests/cluster/spending.c tests/bench/commands/models.c) \
+    | demo-files $(BUILD)/tests/empty-window
 $(BUILD)/bench/draw $(BUILD)/bench/console $(BUILD)/bench/lock $(BUILD)/bench/live $(BUILD)/bench/start $(BUILD)/bench/steady: \
     $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c cluster/caller.c support/built.c support/scratch.c)) | $(STUNTS)
 $(BUILD)/bench/animation: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c support/built.c \

@@ -10,7 +10,7 @@
 #include "tests/cluster/caller.h"
 #include "tests/cluster/spending.h"
 
-#define PASS_S 2.2
+#define PASS_S 1.8
 #define FEED_PERIOD_NS NS_PER_MS
 
 static const struct {

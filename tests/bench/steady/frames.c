@@ -4,9 +4,12 @@
 #include <stdio.h>
 
 #include "master/config/words.h"
+#include "tests/bench/commands/inputs.h"
 #include "tests/bench/steady/parts.h"
+#include "tests/support/scratch.h"
 
 #define RUN_NS (4 * NS_PER_S)
+#define LEAST_TURNS 3
 #define LATE 1.5 /* times the median */
 
 static void seek(const room *room, int turn) {
@@ -25,38 +28,46 @@ static void seek_and_cut(const room *room, int turn) {
 }
 
 /* The demo with a barge in the ferry's place, and with a title for each turn, since new lettering makes a new
- * pack. A heavy one has the ferry too, in a million triangles, but so far off that it costs little to draw.
- */
-static const char *write_demo(const char *name, bool is_heavy, int turn) {
-    g_autofree char *text = g_strdup_printf("%s\nhud:\n  - title: \"%c ",
-                                            is_heavy ? "  - {name: far, model: " ROOM_DEMO_FILES
-                                                       "/ferry-fine.glb, up: z, position: [9000, 0, 0]}\n"
-                                                     : "",
-                                            'A' + turn % 26);
+ * pack. A heavy model may be added, so far off that it costs little to draw. */
+static const char *write_demo(const char *name, const char *heavy_model, int turn) {
+    const phrase heavy =
+        heavy_model ? phrase_of("  - {name: far, model: %s, up: z, position: [9000, 0, 0]}\n", heavy_model)
+                    : (phrase){""};
+    g_autofree char *text = g_strdup_printf("%s\nhud:\n  - title: \"%c ", heavy.text, 'A' + turn % 26);
     return room_copy_example("ferry/ferry.yaml", name,
                              WORDS("ferry.glb", "barge.glb", "\nhud:\n  - title: \"", text));
 }
 
-static void await_change(const room *room, int turn) {
-    AWAIT(count_of_text(process_log(room->master), "changed over") > (size_t)turn);
+static size_t change_count(const room *room) {
+    return count_of_text(process_log(room->master), "changed over");
+}
+
+static void save(const room *room, const char *heavy_model, int turn) {
+    const size_t before = change_count(room);
+    write_demo("show.yaml", heavy_model, turn);
+    AWAIT(change_count(room) > before);
 }
 
 static void edit(const room *room, int turn) {
-    write_demo("show.yaml", false, turn), await_change(room, turn);
+    save(room, NULL, turn);
 }
 
 static void edit_heavy(const room *room, int turn) {
-    write_demo("show.yaml", true, turn), await_change(room, turn);
+    save(room, ROOM_DEMO_FILES "/ferry-fine.glb", turn);
+}
+
+static void change_to(const room *room, const char *show) {
+    const size_t before = change_count(room);
+    visit_command(&room->visit, "show", show);
+    AWAIT(change_count(room) > before);
 }
 
 static void change(const room *room, int turn) {
-    visit_command(&room->visit, "show", turn % 2 ? "show.yaml" : "naval.yaml");
-    await_change(room, turn);
+    change_to(room, turn % 2 ? "show.yaml" : "naval.yaml");
 }
 
 static void change_heavy(const room *room, int turn) {
-    visit_command(&room->visit, "show", turn % 2 ? "show.yaml" : "heavy.yaml");
-    await_change(room, turn);
+    change_to(room, turn % 2 ? "show.yaml" : "heavy.yaml");
 }
 
 static void align(const room *room, int turn) {
@@ -79,18 +90,19 @@ static const trial trials[] = {
     {"saves, with --watch", NULL, edit, 300, false},
     {"saves, a million triangles", NULL, edit_heavy, 300, false},
     {"changes of show", NULL, change, 300, false},
-    {"changes to a million triangles", NULL, change_heavy, 300, false},
+    {"changes to 5 million triangles", NULL, change_heavy, 300, false},
     {"seeks in a vertex animation", "slosh/slosh.yaml", seek, 200, false},
 };
 
 static void measure(const trial *trial) {
     room room =
         room_open((room_options){trial->example ? room_copy_example(trial->example, "show.yaml", NULL)
-                                                : write_demo("show.yaml", false, 25),
+                                                : write_demo("show.yaml", NULL, 25),
                                  .watches = true, .shader_cache = trial->has_cold_driver ? "cold" : NULL});
     const int64_t from_ns = clock_now_ns();
     int turns = 0;
-    for (; clock_now_ns() < from_ns + RUN_NS; g_usleep((gulong)trial->rest_ms * 1000))
+    for (; clock_now_ns() < from_ns + RUN_NS || (trial->act && turns < LEAST_TURNS);
+         g_usleep((gulong)trial->rest_ms * 1000))
         if (trial->act)
             trial->act(&room, turns++);
     const swaps frames = common_swaps(&room.slave, 1, from_ns);
@@ -113,7 +125,8 @@ static void measure(const trial *trial) {
 void bench_frames(const char *only) {
     cluster_write_rig(3);
     room_copy_example("naval/naval.yaml", "naval.yaml", NULL);
-    write_demo("heavy.yaml", true, 0);
+    write_demo("heavy.yaml", "hull.stl", 0);
+    inputs_write_hull(scratch_path("hull.stl"), 10);
     printf("%-31s %5s %7s %7s %7s %7s %11s %5s\n", "frames in ms, 64x36", "times", "median", "99%",
            "goal 1.5", "worst", "late", "drops");
     for (size_t i = 0; i < G_N_ELEMENTS(trials); i++)
