@@ -15,16 +15,16 @@
 #define ABOARD "--camera 'sun deck'"
 
 /* Pairs differ tenfold, in pixels or in frames; no video may be ten times the usual size. The encoder gathers
- * about twenty frames, so a shorter run does not reach the memory of a long one. */
+ * about thirty frames, so a shorter run does not reach the memory of a long one. */
 static const struct {
     const char *name, *options, *size;
     int frames;
 } cases[] = {
     {"equirect", "", "512x256", 25},
     {"equirect", "", "512x256", 250},
-    {"equirect", "", "2592x1296", 12},
+    {"equirect", "", "2592x1296", 8},
     {"equirect", "", "8192x4096", 4},
-    {"equirect", "", "4096x2048", 10},
+    {"equirect", "", "4096x2048", 30},
     {"dome", DOME, "1296x1296", 12},
     {"dome", DOME, "4096x4096", 5},
     {"stereo", "--stereo", "1280x1280", 8},
