@@ -154,7 +154,7 @@ static void make_headings(layout *layout, size_t count, const GPtrArray *names, 
 void header_finish(header_search *search, layout *layout) {
     g_autoptr(GPtrArray) names = NULL;
     g_autoptr(GPtrArray) units = NULL;
-    size_t best = 0;
+    size_t best = 0, fitting = 0;
     for (size_t i = search->offer_count - MIN(search->offer_count, OFFER_LIMIT); i < search->offer_count;
          i++) {
         const offer *offer = &search->offers[i % OFFER_LIMIT];
@@ -165,11 +165,14 @@ void header_finish(header_search *search, layout *layout) {
         }
         const size_t hints = count_hints(search, texts), said = count_where(texts, says_something);
         const size_t score = 4 * hints + (2 * said > search->shape.least ? 2 : 0) + !offer->commented;
-        if (!hints && 2 * count_where(texts, heading_is_unit) > said) {
+        const bool are_units = 2 * count_where(texts, heading_is_unit) > said;
+        const bool are_numbers = 2 * count_where(texts, is_number) > said;
+        layout->is_sure = !fitting++ && !are_units && !are_numbers;
+        if (!hints && are_units) {
             g_clear_pointer(&units, g_ptr_array_unref);
             units = g_steal_pointer(&texts);
             layout->units = offer->text, layout->units_line = offer->line;
-        } else if (said && score >= best && (hints || 2 * count_where(texts, is_number) <= said)) {
+        } else if (said && score >= best && (hints || !are_numbers)) {
             g_clear_pointer(&names, g_ptr_array_unref);
             names = g_steal_pointer(&texts);
             layout->header = offer->text, layout->header_line = offer->line;

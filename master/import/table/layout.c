@@ -271,6 +271,11 @@ static void find_first_row(search *search, layout *layout, const char *typical) 
 
 bool layout_find(layout *layout, const char *path, cell text, const char *const *hints,
                  const struct layout *like, error *error) {
+    if (like && like->is_sure) {
+        *layout = *like;
+        g_array_ref(layout->headings);
+        return true;
+    }
     g_autofree search *search = allocate(1, sizeof *search);
     search->path = path, search->start = text.text, search->end = text.text + text.length;
     trial best = {0};

@@ -26,6 +26,7 @@ typedef struct layout {
     long first_line;
     long header_line, units_line; /* 0 for none */
     cell header, units;           /* their text */
+    bool is_sure;                 /* only one line could be the header, so any hints give this layout */
     bool joins_dates;             /* a date and the time of day after it are one cell */
     long misfit_line;             /* with no header: a line of names that does not fit the rows */
 

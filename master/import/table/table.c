@@ -23,7 +23,8 @@ static bool open_layout(table *table, error *error) {
     const bool found =
         layout_find(&table->layout, table->path, table->text, table->options.hints, like, error);
     table->headings = table->layout.headings;
-    file->like = like ? *like : table->layout, file->like.headings = NULL;
+    if (found && !like)
+        file->like = table->layout, g_array_ref(table->headings);
     return found;
 }
 
@@ -63,6 +64,7 @@ static void clear_file(void *cleared) {
     table_file *file = cleared;
     if (file->others)
         g_hash_table_remove(file->others, file->path), g_hash_table_unref(file->others);
+    g_clear_pointer(&file->like.headings, g_array_unref);
     waymarks_clear(&file->waymarks);
     g_bytes_unref(file->bytes), g_free(file->path);
 }

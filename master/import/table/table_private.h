@@ -11,7 +11,7 @@ typedef struct table_file {
     char *path;
     GBytes *bytes;
     GHashTable *others; /* the intake's `tables`, if it is among them */
-    layout like;        /* of the first text table, without its headings */
+    layout like;        /* of the first text table */
     waymarks waymarks;  /* of the latest whole reading */
 } table_file;
 

@@ -109,8 +109,8 @@ static void write_obj(const hull *hull) {
     FILE *stream = inputs_create("hull.obj");
     for (size_t i = 0; i < 2 * hull->vertex_count; i++) {
         const bool is_normal = i >= hull->vertex_count;
-        const dvec3 value =
-            dvec3_from_floats((is_normal ? hull->normals : hull->positions)[i % hull->vertex_count]);
+        const dvec3 value = dvec3_from_floats(
+            (is_normal ? hull->normals : hull->positions)[is_normal ? i - hull->vertex_count : i]);
         fprintf(stream, is_normal ? "vn %.4f %.4f %.4f\n" : "v %f %f %f\n", value.x, value.y, value.z);
     }
     for (size_t i = 0; i < hull->triangle_count; i++) {

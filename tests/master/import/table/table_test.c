@@ -122,6 +122,17 @@ Test(table, bodies_that_share_a_wide_file_each_get_their_own_columns) {
     }
 }
 
+Test(table, bodies_that_share_a_file_each_find_the_line_with_their_own_names) {
+    scratch_write("run.csv", "t,surge,heave\nt,a,b\n0,1,2\n");
+    const body *bodies =
+        show_loaded("bodies:\n"
+                    "- {name: a, model: hull.obj, up: z, motion: {file: run.csv, position: [a, ~, ~]}}\n"
+                    "- {name: b, model: hull.obj, up: z, motion: {file: run.csv, position: [heave, ~, ~]}}\n")
+            ->cast.bodies;
+    assert_point(moved(&bodies[0], 0, 0, 0, 0), 1, 0, 0, 0);
+    assert_point(moved(&bodies[1], 0, 0, 0, 0), 2, 0, 0, 0);
+}
+
 Test(table, a_name_in_its_own_letter_case_wins) {
     assert_point(moved(ship_loaded("t,T (m)\n1,7\n", "position: [T, ~, ~]"), 1, 0, 0, 0), 7, 0, 0, 0);
 }
