@@ -46,11 +46,12 @@ static void start_over(const room *room) {
     await_swaps(room->slave, 5);
 }
 
+/* The show has a folder of its own, since the master lists that again whenever a file appears there. */
 static void measure(const char *name, const char *example, bool is_live) {
     const phrase port = phrase_of(":%d", caller_port());
-    room room = room_open(
-        (room_options){room_copy_example(example, "show.yaml", is_live ? WORDS(":9000", port.text) : NULL),
-                       .master_variable = spending_variable(), .slave_variable = spending_variable()});
+    room room = room_open((room_options){
+        room_copy_example(example, "alone/show.yaml", is_live ? WORDS(":9000", port.text) : NULL),
+        .master_variable = spending_variable(), .slave_variable = spending_variable()});
     const process *const processes[] = {room.master, room.slave};
     if (is_live)
         pass(true);
