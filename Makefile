@@ -47,7 +47,8 @@ INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 
 LANGUAGE = -std=c17 -D_GNU_SOURCE -iquote . -isystem $(GENERATED) $(INCLUDES)
 WARNINGS := -Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Werror
-LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter-out %.a,$^) $(filter %.a,$^)
+LINK = mkdir -p $(@D) && echo "link $@" && \
+    $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter-out %.a,$^) $(filter %.a,$^)
 
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -70,6 +71,7 @@ NODE_MODULES := node_modules/.package-lock.json
 COMMON := $(BUILD)/lib/common.a
 MASTER := $(BUILD)/lib/master.a
 SLAVE := $(BUILD)/lib/slave.a
+HELPERS := $(BUILD)/lib/helpers.a
 PROGRAMS := $(BUILD)/bin/cyclorama $(BUILD)/bin/cyclorama-slave
 STUNTS := $(BUILD)/tests/bare-slave $(BUILD)/tests/faults.so $(BUILD)/tests/auditor.so $(BUILD)/tests/cyclorama-slave
 
@@ -142,28 +144,25 @@ tidy: $(patsubst %,build/tidy/%.passed,$(filter %.c,$(FILES)))
 $(COMMON): $(call objects,$(filter common/%,$(SOURCES)) $(SCHEMAS))
 $(MASTER): $(call objects,$(filter-out master/main.c,$(filter master/%,$(SOURCES))))
 $(SLAVE): $(call objects,$(filter-out slave/main.c,$(filter slave/%,$(SOURCES))))
-$(COMMON) $(MASTER) $(SLAVE):
+# What tests and benchmarks share. Each program takes from it what it calls.
+$(HELPERS): $(call objects,$(filter-out %_test.c,$(TEST_SOURCES)) $(addprefix configs/planetarium/,institute.c topics.c))
+$(COMMON) $(MASTER) $(SLAVE) $(HELPERS):
 	@mkdir -p $(@D) && rm -f $@
 	@$(AR) qcs $@ $^
 
 $(BUILD)/bin/cyclorama: $(call objects,master/main.c) $(MASTER) $(COMMON)
-	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(MASTER_LIBS) $(COMMON_LIBS)
 
 $(BUILD)/bin/cyclorama-slave: $(call objects,slave/main.c) $(SLAVE) $(COMMON)
-	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(SLAVE_LIBS) $(COMMON_LIBS)
 
-$(BUILD)/tests/run: $(call objects,$(TEST_SOURCES)) $(MASTER) $(SLAVE) $(COMMON)
-	@mkdir -p $(@D) && echo "link $@"
+$(BUILD)/tests/run: $(call objects,$(filter %_test.c,$(TEST_SOURCES))) $(HELPERS) $(MASTER) $(SLAVE) $(COMMON)
 	@$(LINK) -lcriterion $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
 
 $(BUILD)/tests/bare-slave: $(call objects,tests/stunts/bare_slave.c tests/cluster/scanner.c) $(SLAVE) $(COMMON)
-	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(COMMON_LIBS)
 
 $(BUILD)/tests/empty-window: $(call objects,tests/stunts/empty_window.c) $(SLAVE) $(COMMON)
-	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(SLAVE_LIBS) $(COMMON_LIBS)
 
 $(BUILD)/tests/auditor.so: tests/stunts/ledger.h
@@ -172,7 +171,6 @@ $(BUILD)/tests/%.so: tests/stunts/%.c
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -shared -fPIC -o $@ $< -lm
 
 $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(MASTER) $(SLAVE) $(COMMON)
-	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) -fsanitize=fuzzer $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
 
 # Local slaves are looked for beside the program that starts them.
@@ -181,34 +179,19 @@ $(BUILD)/tests/cyclorama-slave $(BUILD)/bench/cyclorama-slave: | $(BUILD)/bin/cy
 
 # Each folder of tests/bench is one program. Files beside those folders are shared by all.
 .SECONDEXPANSION:
-$(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.c)) $(MASTER) $(SLAVE) $(COMMON)
-	@mkdir -p $(@D) && echo "link $@"
+$(BUILD)/bench/%: $$(call objects,$$(wildcard tests/bench/$$*/*.c tests/bench/*.c)) \
+    $(HELPERS) $(MASTER) $(SLAVE) $(COMMON) | $(STUNTS) $(BUILD)/bench/cyclorama-slave
 	@$(LINK) $(MASTER_LIBS) $(SLAVE_LIBS) $(COMMON_LIBS)
 
-$(BUILD)/bench/console $(BUILD)/bench/steady: $(call objects,tests/master/console/visit.c)
-$(BUILD)/bench/steady: $(call objects,tests/cluster/spending.c tests/bench/commands/models.c) \
-    | demo-files $(BUILD)/tests/empty-window
-$(BUILD)/bench/draw $(BUILD)/bench/console $(BUILD)/bench/lock $(BUILD)/bench/live $(BUILD)/bench/start $(BUILD)/bench/steady: \
-    $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c cluster/caller.c support/built.c support/scratch.c)) | $(STUNTS)
-$(BUILD)/bench/animation: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c support/built.c \
-    support/ripples.c support/scratch.c)) | $(BUILD)/bench/cyclorama-slave
-$(BUILD)/bench/planetarium $(BUILD)/tests/run: $(call objects,$(addprefix configs/planetarium/,institute.c topics.c))
-$(BUILD)/bench/planetarium: | $(BUILD)/bench/cyclorama-slave
-$(BUILD)/bench/calibration: $(call objects,tests/support/scratch.c)
-$(BUILD)/bench/commands: $(call objects,$(addprefix tests/support/,built.c ripples.c scratch.c traffic.c) \
-    $(addprefix configs/planetarium/,institute.c topics.c))
-$(BUILD)/bench/draw: $(call objects,tests/bench/commands/models.c) | demo-files
-$(BUILD)/bench/exercise: $(call objects,tests/support/traffic.c)
-$(BUILD)/bench/export: $(call objects,tests/support/built.c tests/support/scratch.c) | $(BUILD)/bench/cyclorama-slave
+$(BUILD)/bench/draw $(BUILD)/bench/steady: $(call objects,tests/bench/commands/models.c) | demo-files
+$(BUILD)/bench/steady: | $(BUILD)/tests/empty-window
 
 # Each example in configs/ has a program that writes its synthetic models and tables.
 $(BUILD)/examples/%: $$(call objects,$$(wildcard configs/$$*/*.c configs/workshop/*.c) master/play/curve.c \
     master/compile/noise.c)
-	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(MASTER_LIBS) $(COMMON_LIBS)
 
 $(BUILD)/examples/excavator-driver: $(call objects,configs/excavator/driver/driver.c)
-	@mkdir -p $(@D) && echo "link $@"
 	@$(LINK) $(SLAVE_LIBS) -lm
 
 build/demo/excavator.csv: $(BUILD)/examples/excavator-driver

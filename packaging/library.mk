@@ -60,5 +60,4 @@ $(BUILD)/tests/messy-slave: tests/stunts/messy_slave.c $(BUILD)/installed.made
 	    $(call INSTALLED_FLAGS,cyclorama-slave)
 
 tests: $(BUILD)/tests/pillars $(BUILD)/tests/messy-slave
-$(BUILD)/bench/library: $(call objects,$(addprefix tests/,cluster/cluster.c cluster/cable.c support/built.c support/scratch.c))
 $(patsubst %,build/tidy/%.passed,configs/pillars/pillars.c tests/stunts/messy_slave.c): LANGUAGE += -I common/library
