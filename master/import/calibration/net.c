@@ -16,7 +16,7 @@ void net_clear(net *net) {
 void net_add_triangle(net *net, uint32_t a, uint32_t b, uint32_t c) {
     const warp_vertex *all = (const warp_vertex *)net->vertices->data;
     const double *p = all[a].place, *q = all[b].place, *r = all[c].place;
-    const double area = (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]);
+    const double area = signed_area(p, q, r);
     double box = 1;
     for (int axis = 0; axis < 2; axis++) {
         const double low = MIN(MIN(p[axis], q[axis]), r[axis]), high = MAX(MAX(p[axis], q[axis]), r[axis]);
