@@ -15,12 +15,22 @@ phrase phrase_of(const char *format, ...) {
     return result;
 }
 
+phrase legible(const char *text, size_t length) {
+    length = MIN(length, sizeof(phrase) - 4); /* with room for a mark, where this cuts a character */
+    if (g_utf8_validate_len(text, length, NULL))
+        return phrase_of("%.*s", (int)length, text);
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
+    return phrase_of("%s", valid);
+}
+
 phrase quoted(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)strnlen(text, 4 * WORD_LIMIT + 4));
-    const bool too_long = g_utf8_strlen(valid, -1) > WORD_LIMIT;
-    if (too_long)
-        *g_utf8_offset_to_pointer(valid, WORD_LIMIT) = '\0';
-    return phrase_of("'%s%s'", g_strdelimit(valid, "\r\n\t", ' '), too_long ? "..." : "");
+    phrase valid = legible(text, strnlen(text, 4 * WORD_LIMIT + 4));
+    char *end = valid.text;
+    for (int i = 0; *end && i < WORD_LIMIT; i++)
+        end = g_utf8_next_char(end);
+    const bool too_long = *end;
+    *end = '\0';
+    return phrase_of("'%s%s'", g_strdelimit(valid.text, "\r\n\t", ' '), too_long ? "..." : "");
 }
 
 phrase alternatives(const char *const *words) {

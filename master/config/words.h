@@ -12,6 +12,9 @@ typedef struct phrase {
 
 phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* With marks in place of what is not UTF-8. Sound text needs no allocation, so a status line may use it. */
+phrase legible(const char *text, size_t length);
+
 /* Text from a file, in quotes, as valid UTF-8 of at most 60 characters. */
 phrase quoted(const char *text);
 

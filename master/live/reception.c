@@ -96,9 +96,7 @@ static void read_share(reception *reception) {
 }
 
 static phrase row_text(const feed_state *state) {
-    phrase text = phrase_of("%.*s", (int)strcspn(state->last_row, "\n"), state->last_row);
-    g_autofree char *valid = g_utf8_make_valid(text.text, -1);
-    return phrase_of("%s", valid);
+    return legible(state->last_row, strcspn(state->last_row, "\n"));
 }
 
 static void tell_news(const feed *feed, news *told, double now_s) {
