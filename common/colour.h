@@ -16,10 +16,12 @@ static inline float linear_from_srgb(uint8_t byte) {
     return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
 }
 
+static inline uint8_t byte_from_fraction(float fraction) {
+    return (uint8_t)lrintf(255 * fminf(fmaxf(fraction, 0), 1));
+}
+
 static inline uint8_t srgb_from_linear(float light) {
-    light = fminf(fmaxf(light, 0), 1);
-    return (uint8_t)lrintf(255 *
-                           (light <= 0.0031308f ? light * 12.92f : 1.055f * powf(light, 1 / 2.4f) - 0.055f));
+    return byte_from_fraction(light <= 0.0031308f ? light * 12.92f : 1.055f * powf(light, 1 / 2.4f) - 0.055f);
 }
 
 /* As the schemas carry a colour: 0xRRGGBBAA. */

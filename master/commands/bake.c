@@ -10,18 +10,6 @@
 #define USUAL_RATE_HZ 30
 
 /* Leaves `*index` as it is if the option is not given. */
-static bool option_choice(const invocation *invocation, const char *name, const char *const *choices,
-                          int *index, error *error) {
-    const char *text = option_text(invocation, name);
-    for (int i = 0; text && choices[i]; i++)
-        if (g_str_equal(text, choices[i])) {
-            *index = i;
-            return true;
-        }
-    return !text ||
-           fail(error, "--%s cannot be %s; %s", name, quoted(text).text, suggest(text, choices).text);
-}
-
 static bool check_options(const invocation *invocation, error *error) {
     const double rate_hz = option_number(invocation, "fps", USUAL_RATE_HZ);
     if (!clip_is_baked(option_text(invocation, "out")))

@@ -186,6 +186,18 @@ double *option_numbers(const invocation *invocation, const char *name, size_t *c
     return split_numbers(text ? text : "", count);
 }
 
+bool option_choice(const invocation *invocation, const char *name, const char *const *choices, int *index,
+                   error *error) {
+    const char *typed = option_text(invocation, name);
+    for (int i = 0; typed && choices[i]; i++)
+        if (g_ascii_strcasecmp(choices[i], typed) == 0) {
+            *index = i;
+            return true;
+        }
+    return !typed ||
+           fail(error, "there is no --%s %s; %s", name, quoted(typed).text, suggest(typed, choices).text);
+}
+
 double option_number(const invocation *invocation, const char *name, double fallback) {
     size_t count;
     g_autofree double *numbers = option_numbers(invocation, name, &count);

@@ -72,6 +72,11 @@ size_t option_word(const invocation *invocation, const char *name); /* its index
 double option_number(const invocation *invocation, const char *name, double fallback);
 double *option_numbers(const invocation *invocation, const char *name, size_t *count); /* the caller frees */
 
+/* Finds its text among `choices`, which end with NULL, in any letter case. Leaves `index` if it was not
+ * given. */
+bool option_choice(const invocation *invocation, const char *name, const char *const *choices, int *index,
+                   error *error);
+
 /* Reads the rig of OPTION_RIG, or takes the reference room, and logs which it is. */
 bool option_rig(const invocation *invocation, rig *rig, error *error);
 bool command_load_rig(const char *path, rig *rig, error *error); /* likewise; `path` may be NULL */

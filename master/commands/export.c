@@ -21,18 +21,6 @@ static bool refuse_options(const invocation *invocation, const char *reason, con
     refuse_options(invocation, reason, (const char *const[]){__VA_ARGS__, NULL}, error)
 
 /* Leaves `*index` alone if the option was not given. */
-static bool read_choice(const invocation *invocation, const char *name, const char *const *choices,
-                        size_t *index, error *error) {
-    const char *typed = option_text(invocation, name);
-    for (size_t i = 0; typed && choices[i]; i++)
-        if (g_ascii_strcasecmp(choices[i], typed) == 0) {
-            *index = i;
-            return true;
-        }
-    return !typed ||
-           fail(error, "there is no --%s %s; %s", name, quoted(typed).text, suggest(typed, choices).text);
-}
-
 /* Likewise. */
 static bool read_number(const invocation *invocation, const char *name, double least, double most,
                         double *number, error *error) {
@@ -62,19 +50,19 @@ static bool read_encoding(const invocation *invocation, export_request *request,
         return read_pictures(invocation, request, error);
 
     const char *names[8] = {0};
-    size_t chosen = SIZE_MAX, preset = SIZE_MAX;
-    for (size_t i = 0; codecs[i].name; i++) {
+    int chosen = -1, preset = -1;
+    for (int i = 0; codecs[i].name; i++) {
         names[i] = codecs[i].name;
-        chosen = chosen == SIZE_MAX && codec_suits(&codecs[i], path) ? i : chosen;
+        chosen = chosen < 0 && codec_suits(&codecs[i], path) ? i : chosen;
     }
-    if (chosen == SIZE_MAX)
+    if (chosen < 0)
         return fail(error, "--out must end in .mp4, in .mkv for a lossless master, or in .png");
-    if (!read_choice(invocation, "codec", names, &chosen, error) ||
-        !read_choice(invocation, "preset", codec_presets, &preset, error))
+    if (!option_choice(invocation, "codec", names, &chosen, error) ||
+        !option_choice(invocation, "preset", codec_presets, &preset, error))
         return false;
     encoder_settings *encoding = &request->encoding;
     encoding->codec = &codecs[chosen];
-    encoding->preset = preset == SIZE_MAX ? CODEC_USUAL_PRESET : codec_presets[preset];
+    encoding->preset = preset < 0 ? CODEC_USUAL_PRESET : codec_presets[preset];
     encoding->quality = encoding->codec->usual_quality;
     if (!codec_suits(encoding->codec, path))
         return fail(error, "--codec %s goes in a file that ends in %s; change --out", names[chosen],
@@ -110,10 +98,10 @@ static bool check_size(const export_request *request, error *error) {
 
 static bool read_outlook(const invocation *invocation, export_request *request, error *error) {
     const char *names[8] = {0}, *size = option_text(invocation, "size");
-    size_t chosen = 0;
+    int chosen = 0;
     for (size_t i = 0; projections[i].name; i++)
         names[i] = projections[i].name;
-    if (!read_choice(invocation, "projection", names, &chosen, error))
+    if (!option_choice(invocation, "projection", names, &chosen, error))
         return false;
     const projection *projection = &projections[chosen];
     const double *fov_deg = projection->fov_range_deg;

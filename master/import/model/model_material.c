@@ -80,13 +80,9 @@ static int load_image(palette *palette, const char *name, bool clamped) {
     return index;
 }
 
-static uint8_t byte_from(float fraction) {
-    return (uint8_t)lrintf(255 * fminf(fmaxf(fraction, 0), 1));
-}
-
 static colour colour_from(const palette *palette, struct aiColor4D from) {
-    uint8_t (*encode)(float) = palette->format->colours_linear ? srgb_from_linear : byte_from;
-    return (colour){encode(from.r), encode(from.g), encode(from.b), byte_from(from.a)};
+    uint8_t (*encode)(float) = palette->format->colours_linear ? srgb_from_linear : byte_from_fraction;
+    return (colour){encode(from.r), encode(from.g), encode(from.b), byte_from_fraction(from.a)};
 }
 
 static float number_of(const struct aiMaterial *material, const char *key, unsigned type, unsigned index,
@@ -115,7 +111,7 @@ static void choose_alpha(const palette *palette, const struct aiMaterial *materi
         return;
     }
     /* Exporters disagree on which way transparency runs, and none means a surface to be invisible. */
-    to->colour.a = byte_from(number_of(material, AI_MATKEY_OPACITY, 1));
+    to->colour.a = byte_from_fraction(number_of(material, AI_MATKEY_OPACITY, 1));
     to->colour.a = to->colour.a ? to->colour.a : 0xff;
     if (to->colour.a < 0xff)
         to->alpha = MODEL_BLENDED;

@@ -138,10 +138,6 @@ static const xmlNode *find_material(const urdf *urdf, const xmlNode *material) {
     return NULL;
 }
 
-static uint8_t byte_of(double fraction) {
-    return (uint8_t)lrint(255 * CLAMP(fraction, 0, 1));
-}
-
 static bool read_material(const urdf *urdf, const xmlNode *owner, linkage_visual *visual) {
     const xmlNode *material = find_material(urdf, xml_child(owner, "material"));
     const xmlNode *colour_node = xml_child(material, "color"), *texture = xml_child(material, "texture");
@@ -152,7 +148,8 @@ static bool read_material(const urdf *urdf, const xmlNode *owner, linkage_visual
     if (!urdf_numbers(urdf, colour_node, "rgba", rgba, 4))
         return false;
     visual->colour = xml_attribute(colour_node, "rgba")
-                         ? (colour){byte_of(rgba[0]), byte_of(rgba[1]), byte_of(rgba[2]), byte_of(rgba[3])}
+                         ? (colour){byte_from_fraction((float)rgba[0]), byte_from_fraction((float)rgba[1]),
+                                    byte_from_fraction((float)rgba[2]), byte_from_fraction((float)rgba[3])}
                          : PLAIN_COLOUR;
     return true;
 }
