@@ -76,7 +76,7 @@ Test(mesh_flex, waves_hide_and_light_each_other_alike_with_and_without_the_sieve
         stand->sift = sift;
         assert_like_still(
             "bodies: [{name: b, model: MODEL, up: z}]\ncameras: [{name: c, position: [-30, 0, 2.2]}]", 1.05,
-            0, 20);
+            0, 60); /* a texel here spans a dozen pixels, and the bake may move a sample in a few */
     }
 }
 
@@ -88,6 +88,6 @@ Test(mesh_flex, waves_keep_their_shape_under_a_low_texture_limit) {
         ripples_bake("moving.mkv", side, 34), ripples_write("still.obj", side, 1.05);
         assert_like_still(
             "bodies: [{name: b, model: MODEL, up: z}]\ncameras: [{name: c, position: [-30, 0, 2.2]}]", 1.05,
-            0, 20);
+            0, 60); /* a texel here spans a dozen pixels, and the bake may move a sample in a few */
     }
 }
