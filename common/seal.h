@@ -5,7 +5,7 @@
 
 #include "common/key.h"
 
-#define SEAL_VERSION 5
+#define SEAL_VERSION 6
 #define SEAL_HEADER_BYTES 48
 #define SEAL_OVERHEAD (SEAL_HEADER_BYTES + 16)
 

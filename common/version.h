@@ -1,4 +1,4 @@
 /* The release. The Makefile reads it from here. */
 #pragma once
 
-#define CYCLORAMA_RELEASE "0.1.0"
+#define CYCLORAMA_RELEASE "0.2.0"

@@ -18,7 +18,7 @@ static void seal_hello(void) {
 
 Test(seal, a_packet_is_laid_out_as_documented) {
     seal_hello();
-    cr_assert_arr_eq(packet, "CYCL\5\0\1\0\7\0\0\0\0\0\0\0\11\0\0\0\0\0\0\0", 24);
+    cr_assert_arr_eq(packet, "CYCL\6\0\1\0\7\0\0\0\0\0\0\0\11\0\0\0\0\0\0\0", 24);
     uint8_t plain[5];
     cr_assert_eq(crypto_aead_xchacha20poly1305_ietf_decrypt(plain, NULL, NULL, packet + 48, 5 + 16, packet,
                                                             48, packet + 24, key.bytes),
