@@ -30,6 +30,7 @@ typedef struct walk {
     bool is_text, is_big_endian;
     uint64_t vertex_count, element_count;
     bool has_faces, is_at_vertices;
+    bool has_doubles;        /* for any coordinate */
     coordinate_visit *visit; /* optional */
     void *user;
     GArray *properties; /* of the element being declared */
@@ -68,7 +69,7 @@ static bool visit_coordinate(const walk *walk, const property *property, const c
     if (!walk->visit || property->axis < 0 || property->type->is_whole)
         return true;
     if (!walk->is_text && property->type->size != sizeof(double))
-        return false; /* floats have lost their precision already */
+        return walk->has_doubles; /* a float has lost its precision already, but its fellows may not have */
     start += walk->is_text ? strspn(start, " \t") : 0;
     return walk->visit(walk->user, (coordinate){{start, (size_t)(walk->at - start)},
                                                 property->axis,
@@ -132,6 +133,7 @@ static bool declare(walk *walk, char **words, error *error) {
                                    g_str_has_prefix(words[count - 1], "vertex_ind"),
                                    is_coordinate ? *words[2] - 'x' : -1};
         g_array_append_val(walk->properties, property);
+        walk->has_doubles |= is_coordinate && property.type && property.type->size == sizeof(double);
         walk->has_faces |= property.names_vertices && walk->element_count;
         if (property.type && (count == 3 || (property.count_type && property.count_type->is_whole)) &&
             (!property.names_vertices || (count == 5 && property.type->is_whole)))

@@ -218,6 +218,20 @@ Test(model_file, a_binary_ply_may_start_with_any_byte) {
     }
 }
 
+Test(model_file, a_binary_ply_keeps_its_map_coordinates_beside_heights_that_are_floats) {
+    g_autoptr(GString) file = g_string_new(
+        "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty double x\nproperty double y\n"
+        "property float z\nelement face 1\nproperty list uchar uchar vertex_indices\nend_header\n");
+    for (const float *point = points; point < points + 9; point += 3) {
+        const double place[] = {point[0] + 500000.123, point[1] + 6600000.234};
+        g_string_append_len(file, (const char *)place, sizeof place);
+        g_string_append_len(file, (const char *)&point[2], sizeof *point);
+    }
+    g_string_append_len(file, "\3\0\1\2", 4);
+    assert_point(corner_of(read_model(bytes_write("a.ply", file->str, file->len), &z_up), 2), 500000.123,
+                 6600002.234, 1, 1e-5);
+}
+
 Test(model_file, a_ply_whose_lines_are_padded_reads_as_a_clean_one) {
     g_autoptr(GString) padded = g_string_new(PLY_TEXT);
     g_string_replace(padded, "\n", "   \r\n", 0);
