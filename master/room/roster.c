@@ -68,7 +68,7 @@ static void forget(roster *roster, peer *peer) {
 void roster_drop(roster *roster, peer *peer, const char *cause, int64_t now_ns) {
     channel_record *record = record_of(roster, peer);
     record->strikes = strikes_at(record, now_ns) + 1;
-    record->dropped_ns = now_ns;
+    record->dropped_ns = now_ns, record->rest_is_told = false;
     roster_channel(roster, peer)->drops++;
     set_standing(roster, peer, WIRE__STANDING__LOADING, now_ns);
     lock_notify(&roster->listener, NOTICE_DROPPED, "channel %s dropped: %s", peer->channel, cause);
@@ -243,6 +243,18 @@ static int64_t rest_ns(roster *roster, const peer *peer) {
                        : (int64_t)fmin(ldexp((double)first_ns, (int)MIN(strikes - 2, 60)), (double)limit_ns);
 }
 
+static void begin_rest(roster *roster, peer *peer, int64_t now_ns) {
+    set_standing(roster, peer, WIRE__STANDING__RESTING, now_ns);
+    channel_record *record = record_of(roster, peer);
+    if (!rest_ns(roster, peer) || record->rest_is_told)
+        return;
+    record->rest_is_told = true;
+    lock_notify(&roster->listener, NOTICE_RESTING,
+                "channel %s keeps dropping out, so it waits %g s before it is taken back; check its cable, "
+                "power and load",
+                peer->channel, (double)rest_ns(roster, peer) / 1e9);
+}
+
 static void advance_peer(roster *roster, peer *peer, uint64_t frame, int64_t now_ns) {
     if (peer->proven && !is_seated(peer))
         consider_claim(roster, peer, now_ns);
@@ -258,12 +270,7 @@ static void advance_peer(roster *roster, peer *peer, uint64_t frame, int64_t now
         set_standing(roster, peer, WIRE__STANDING__OBSERVING, now_ns);
         lock_notify(&roster->listener, NOTICE_OBSERVING, "an observer follows channel %s", peer->channel);
     } else if (peer->standing == WIRE__STANDING__LOADING) {
-        set_standing(roster, peer, WIRE__STANDING__RESTING, now_ns);
-        if (rest_ns(roster, peer))
-            lock_notify(&roster->listener, NOTICE_RESTING,
-                        "channel %s keeps dropping out, so it waits %g s before it is taken back; check its "
-                        "cable, power and load",
-                        peer->channel, (double)rest_ns(roster, peer) / 1e9);
+        begin_rest(roster, peer, now_ns);
     }
     if (peer->standing == WIRE__STANDING__RESTING && now_ns >= peer->since_ns + rest_ns(roster, peer)) {
         set_standing(roster, peer, WIRE__STANDING__ON_TRIAL, now_ns);

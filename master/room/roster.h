@@ -38,6 +38,7 @@ typedef struct peer {
 typedef struct channel_record {
     unsigned strikes; /* drops in close succession */
     int64_t dropped_ns;
+    bool rest_is_told; /* since the last drop, after which its slave may call many times */
 } channel_record;
 
 typedef struct roster {
