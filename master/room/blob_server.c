@@ -71,8 +71,6 @@ static void answer_with_supply(blob_server *server, const Wire__ChunkRequest *re
         cut_chunk(server, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), request->offset, &chunk);
     else if (answer == DEPOT_FAILED)
         chunk.failure = (char *)g_bytes_get_data(bytes, NULL);
-    else
-        chunk.has_pending = chunk.pending = true;
     link_send(&server->link, &chunk.base);
 }
 
