@@ -9,7 +9,6 @@
 
 #define USUAL_RATE_HZ 30
 
-/* Leaves `*index` as it is if the option is not given. */
 static bool check_options(const invocation *invocation, error *error) {
     const double rate_hz = option_number(invocation, "fps", USUAL_RATE_HZ);
     if (!clip_is_baked(option_text(invocation, "out")))

@@ -20,8 +20,7 @@ static bool refuse_options(const invocation *invocation, const char *reason, con
 #define REFUSE(reason, ...)                                                                                  \
     refuse_options(invocation, reason, (const char *const[]){__VA_ARGS__, NULL}, error)
 
-/* Leaves `*index` alone if the option was not given. */
-/* Likewise. */
+/* Leaves `*number` alone if the option was not given. */
 static bool read_number(const invocation *invocation, const char *name, double least, double most,
                         double *number, error *error) {
     *number = option_number(invocation, name, *number);

@@ -7,6 +7,7 @@
 
 #include "common/folders.h"
 #include "common/memory.h"
+#include "common/order.h"
 #include "master/compile/mesh.h"
 
 /* A hash of the rest; then facts, warnings, sources (path, whether it exists, hash) and blob ids; then blobs,
@@ -130,7 +131,7 @@ typedef struct cached_file {
 static int newest_first(const void *a, const void *b) {
     const time_t left = ((const cached_file *)a)->status.st_mtime,
                  right = ((const cached_file *)b)->status.st_mtime;
-    return (left < right) - (left > right);
+    return ORDER_OF(right, left);
 }
 
 /* So that there are at most 4096 entries. */

@@ -6,6 +6,7 @@
 #include "master/live/inbox.h"
 #include "master/live/recorder.h"
 #include "master/live/source.h"
+#include "master/room/handle.h"
 
 /* Reading stops when its time is up, and a costly message is paid for with a rest. So a flood takes a bounded
  * share of the loop, and the kernel drops what is left. */
@@ -32,7 +33,7 @@ typedef struct news {
 } news;
 
 struct reception {
-    uv_timer_t tick;
+    uv_timer_t tick; /* first, so that freeing it frees the whole */
     GPtrArray *ports;
     size_t turn; /* the port that is read first */
     double credit_s, credited_s;
@@ -309,10 +310,6 @@ static void print_report(const reception *reception, FILE *report) {
     }
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle->data);
-}
-
 bool reception_stop(reception *reception, FILE *report, error *error) {
     read_ports(reception, NEWS_S);
     flush_feeds(reception);
@@ -321,6 +318,6 @@ bool reception_stop(reception *reception, FILE *report, error *error) {
     const bool is_recorded = !reception->recorder || recorder_close(reception->recorder, error);
     g_ptr_array_unref(reception->ports);
     free(reception->news);
-    uv_close((uv_handle_t *)&reception->tick, on_closed);
+    handle_close_and_free(&reception->tick);
     return is_recorded;
 }

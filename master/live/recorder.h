@@ -10,7 +10,7 @@ typedef struct recorder recorder;
 /* Makes the folder. Refuses one that holds a recording. */
 recorder *recorder_open(const char *folder, error *error);
 
-/* Writes what is left, and says where it is. Fails if anything could not be written. */
+/* Writes what is left. Fails if anything could not be written. */
 bool recorder_close(recorder *recorder, error *error);
 
 /* Records these feeds from now on. Both must last until the next call, or until it is closed. */

@@ -60,7 +60,6 @@ static void find_span(cast *cast) {
 
 /* The show has one north, which is known only once every track is read. */
 static void find_north(cast *cast) {
-
     bool is_geographic = false;
     for (const body *body = cast->bodies; body < cast_end_of_mounts(cast); body++)
         is_geographic |= body->track && body->track->is_geographic;

@@ -27,7 +27,6 @@ static void free_costume(void *data) {
 }
 
 bool fleets_read(cast *cast, intake *intake, error *error) {
-
     const show *show = cast->show;
     cast->fleets = allocate(show->exercises.count, sizeof(fleet));
     while (cast->fleet_count < show->exercises.count) {

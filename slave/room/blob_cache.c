@@ -13,6 +13,7 @@
 #include "common/folders.h"
 #include "common/log.h"
 #include "common/memory.h"
+#include "common/order.h"
 #include "common/wire.h"
 
 typedef struct file_path {
@@ -66,8 +67,7 @@ bool blob_cache_read(blob_cache *cache, blob_id id, blob *blob) {
 }
 
 static int by_last_use(const void *a, const void *b) {
-    const int64_t a_ns = ((const cached_file *)a)->used_ns, b_ns = ((const cached_file *)b)->used_ns;
-    return (a_ns > b_ns) - (a_ns < b_ns);
+    return ORDER_OF(((const cached_file *)a)->used_ns, ((const cached_file *)b)->used_ns);
 }
 
 void blob_cache_reserve(blob_cache *cache, uint64_t bytes) {

@@ -30,9 +30,9 @@ int coverage_count(const coverage *coverage);
 bool coverage_touches(const coverage *coverage, cells cells);
 bool coverage_holds(const coverage *coverage, cells cells);
 
-/* Whether halving what lies within these cells could not leave out many. It is worth so many halvings at
- * most. */
-#define COVERAGE_HALVINGS 7
+#define COVERAGE_HALVINGS 7 /* the most that a shape is worth, to mark it more closely */
+
+/* Whether halving what lies within these cells could not leave out many. */
 bool coverage_is_settled(const coverage *coverage, cells around);
 
 /* Removes one rectangle of covered cells and returns it, or an empty one when none are left. */

@@ -39,7 +39,7 @@ extern const char *const output_signal_glsl;
 typedef struct output output;
 
 /* The background's fragment texts define `vec3 background(vec3 unit_ray)`, in linear light, and its vertex
- * texts `void background_vertex()`. It may have up to six flags. */
+ * texts `void background_vertex()`. It may have up to eight flags. */
 output *output_create(const bundle *view, const shader_source *background, error *error);
 
 /* With a black background. A client that draws the signal writes sRGB values, and not linear light. */

@@ -109,8 +109,7 @@ static void complain_of_stranger(uplink *uplink, seal_verdict verdict) {
     else
         fail(&complaint,
              "%s: the master speaks another protocol version than %d; install the same release of Cyclorama "
-             "on "
-             "every computer",
+             "on every computer",
              uplink->address, SEAL_VERSION);
     complain(uplink, &complaint);
 }

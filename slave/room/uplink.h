@@ -27,7 +27,8 @@ void uplink_name_gpu(uplink *uplink, const char *name);
 void uplink_describe_display(uplink *uplink, const display_mode *mode);
 
 /* Blocks until there is a task, or for a few dozen milliseconds, and then gives TASK_WAIT. With TASK_LOAD and
- * TASK_DISCARD, the caller takes over `parcel`. */
+ * TASK_DISCARD, the caller takes over `parcel`. Neither comes until the last load has been answered, so
+ * it may be NULL until then. */
 task uplink_next(uplink *uplink, parcel *parcel);
 
 /* As the follower's functions of the same names. */

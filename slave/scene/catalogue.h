@@ -15,7 +15,8 @@ typedef struct catalogue {
     crowd *crowds;         /* one for each of the index's */
 } catalogue;
 
-/* Keeps no pointer into the pack. Call catalogue_clear() whether it succeeds or not. */
+/* Keeps no pointer into the pack, and offers interludes. Call catalogue_clear() whether it succeeds or not.
+ */
 bool catalogue_read(catalogue *catalogue, const bundle *pack, error *error);
 void catalogue_clear(catalogue *catalogue);
 

@@ -38,6 +38,7 @@ typedef struct gpu_models {
     size_t count;
 } gpu_models;
 
+/* Offers interludes. */
 gpu_models models_upload(const catalogue *catalogue, const bundle *pack, bool for_sieve);
 void models_clear(gpu_models *models);
 

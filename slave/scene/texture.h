@@ -7,7 +7,7 @@
 #include "common/scene.h"
 
 /* The texture must have passed the catalogue's checks. It is left bound, with no mipmaps. A side that is past
- * texture_limit() is halved until it fits. */
+ * texture_limit() is halved until it fits. It offers interludes. */
 GLuint texture_upload(const Scene__Texture *texture, const bundle *pack, GLint stored_as, GLenum format);
 
 /* The same, for texels that are not in the pack. */

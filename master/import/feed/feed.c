@@ -13,10 +13,8 @@
 #define RECENT_S 1 /* a late row is shown as a pulse only if it is this recent */
 
 static double stale_after_s(const feed *feed) {
-    const show_motion *keys = feed->keys;
-    return key_given(keys, stale_s)
-               ? keys->stale_s
-               : fmax(keys->follow ? FEED_FILE_STALE_S : FEED_STALE_S, STALE_WAITS * feed->tempo.usual_s);
+    return fmax(least_stale_s(feed->keys),
+                key_given(feed->keys, stale_s) ? 0 : STALE_WAITS * feed->tempo.usual_s);
 }
 
 static bool is_stale(const feed *feed, double now_s) {

@@ -136,9 +136,7 @@ static char *account_of(const feed *feed) {
     g_string_append_printf(text, "delay: %s\n",
                            key_given(keys, delay_s) ? phrase_of("%g s", keys->delay_s).text
                                                     : "fitted to how often rows come");
-    g_string_append_printf(text, "stale: after %g s of silence%s\n",
-                           key_given(keys, stale_s) ? keys->stale_s
-                                                    : (keys->follow ? FEED_FILE_STALE_S : FEED_STALE_S),
+    g_string_append_printf(text, "stale: after %g s of silence%s\n", least_stale_s(keys),
                            key_given(keys, stale_s) ? "" : ", or three of the sender's usual waits");
     return g_string_free(text, false);
 }

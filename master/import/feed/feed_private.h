@@ -27,3 +27,8 @@ struct feed {
     double heard_s, kept_s, first_time, newest, longest_step_s;
     double played, since; /* the times of the last frame, and of the earliest row that none has shown */
 };
+
+/* The silence that makes a feed stale, unless its sender is slow and the show leaves it open. */
+static inline double least_stale_s(const show_motion *keys) {
+    return key_given(keys, stale_s) ? keys->stale_s : keys->follow ? FEED_FILE_STALE_S : FEED_STALE_S;
+}
