@@ -9,8 +9,9 @@ typedef struct lens {
     vec3 eye;              /* from the camera */
     float low[2], high[2]; /* the image's edges, as tangents along `right` and `up` */
     int texels[2];         /* the image's size */
-    float pixel_rad;       /* the same for every tile of a rig */
-    int eye_side;          /* -1 for the left eye, 1 for the right, and 0 without stereo */
+    bool is_antialiased;
+    float pixel_rad; /* the same for every tile of a rig */
+    int eye_side;    /* -1 for the left eye, 1 for the right, and 0 without stereo */
 } lens;
 
 /* Takes a ray to (x, y, depth), where x/depth and y/depth run from 0 to 1 across the image. */

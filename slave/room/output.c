@@ -300,6 +300,7 @@ static bool draw_tiles(output *output, const frame *frame, const canvas *canvas,
         if (!tile_is_used(tile, frame))
             continue;
         lens lens = tiles_fit(&output->view, tile, frame, output->rays);
+        lens.is_antialiased = output->samples > 1;
         output_marks marks = {0};
         client->look(client->user, &lens, &marks);
         classify(output, i, &lens, &marks, client);

@@ -75,7 +75,7 @@ static void add_occluder(meshes *meshes, pass *pass, const gpu_part *part, place
 
 void meshes_look(meshes *meshes, pass *pass, coverage *covered, coverage *opaque) {
     if (meshes->sieve)
-        sieve_begin(meshes->sieve, pass->medium, pass->lens.texels[0], pass->lens.texels[1]);
+        sieve_begin(meshes->sieve, pass->medium, &pass->lens);
     for (const scene_instance *each = pass->instances; each < pass->instances + pass->instance_count;
          each++) {
         gpu_model *model = model_of(meshes, each);

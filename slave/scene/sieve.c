@@ -8,7 +8,7 @@
 #include "slave/scene/outline.h"
 
 #define CELL 4           /* texels a side */
-#define MARGIN 1         /* texels; antialiasing samples lie between the centres that are looked at */
+#define MARGIN 1         /* texels; antialiasing samples lie between the probes */
 #define LEAST_AREA 4     /* texels; smaller triangles hide too little to be worth adding */
 #define CROP_EXTENT 60   /* texels, across and up together, before cropping is considered */
 #define CROP_CELLS 40    /* hidden cells that pay for a call of its own */
@@ -19,10 +19,11 @@
 struct sieve {
     const medium *medium;
     int width, height, columns, rows;
-    bool empty;      /* nothing is added yet, and the arrays are stale */
-    size_t capacity; /* in cells */
-    float *texels;   /* the nearest occluder's nearness, or 0, in rows of whole cells */
-    float *cells;    /* the least of their texels' */
+    bool empty;           /* nothing is added yet, and the arrays are stale */
+    size_t capacity;      /* in cells */
+    double stagger[CELL]; /* where probes lie within their texels */
+    float *texels;        /* the nearest occluder's nearness, or 0, in rows of whole cells */
+    float *cells;         /* the least of their texels' */
 };
 
 sieve *sieve_create(void) {
@@ -34,8 +35,11 @@ void sieve_destroy(sieve *sieve) {
         free(sieve->texels), free(sieve->cells), free(sieve);
 }
 
-void sieve_begin(sieve *sieve, const medium *medium, int width, int height) {
+void sieve_begin(sieve *sieve, const medium *medium, const lens *lens) {
+    const int width = lens->texels[0], height = lens->texels[1];
     sieve->medium = medium;
+    for (int k = 0; k < CELL; k++)
+        sieve->stagger[k] = lens->is_antialiased ? (k + 0.5) / CELL : 0.5;
     sieve->width = width, sieve->height = height;
     sieve->columns = (width + CELL - 1) / CELL, sieve->rows = (height + CELL - 1) / CELL;
     const size_t cells = (size_t)sieve->columns * (size_t)sieve->rows;
@@ -121,21 +125,35 @@ static void cover(const sieve *sieve, const projected *triangle, coverage *cover
     }
 }
 
+/* In a cell, each row of probes lies further left than the last, and each column higher. The loops over a
+ * cell's columns stay rolled, so that the compiler does the four at once. */
 static void fill(sieve *sieve, const projected *triangle, const outline *outline) {
-    const int last_row = (int)glm_min(triangle->high[1] + 0.5f, (float)sieve->height) - 1;
-    for (int row = (int)(triangle->low[1] + 0.5f); row <= last_row; row++) {
-        const double y = row + 0.5;
-        double span[] = {0, sieve->width};
-        if (!narrow(outline, y, y, span))
+    const int end = (int)glm_min(triangle->high[1] + 1, (float)sieve->height);
+    const float step = (float)outline->per_x * CELL;
+    for (int row = (int)glm_max(triangle->low[1], 0); row < end; row++) {
+        float from[CELL], to[CELL], start[CELL]; /* each column's span, in cells, and its first nearness */
+        const double shift = 1 - sieve->stagger[row % CELL];
+#pragma GCC unroll 1
+        for (int k = 0; k < CELL; k++) {
+            const double x = k + shift, y = row + sieve->stagger[k];
+            double span[] = {0, sieve->width};
+            narrow(outline, y, y, span);
+            from[k] = (float)((span[0] - x) / CELL), to[k] = (float)((span[1] - x) / CELL);
+            start[k] = (float)(outline->per_x * x + outline->per_y * y + outline->at_origin);
+        }
+        const float first = glm_min(glm_min(from[0], from[1]), glm_min(from[2], from[3]));
+        const float last = glm_max(glm_max(to[0], to[1]), glm_max(to[2], to[3]));
+        if (!(first < last))
             continue;
-        const int first = (int)(span[0] + 0.5), count = (int)(span[1] + 0.5) - first;
-        const float step = (float)outline->per_x;
-        const float start = (float)(outline->per_x * (first + 0.5) + outline->per_y * y + outline->at_origin);
-        if (glm_max(start, start + step * (float)count) > TOO_NEAR)
-            continue;
-        float *texels = sieve->texels + (size_t)row * (size_t)sieve->columns * CELL + first;
-        for (int i = 0; i < count; i++)
-            texels[i] = glm_max(start + step * (float)i, texels[i]);
+        float *texels = sieve->texels + (size_t)row * (size_t)sieve->columns * CELL;
+        for (int cell = (int)(first + 1), after = (int)(last + 1); cell < after; cell++) {
+#pragma GCC unroll 1
+            for (int k = 0; k < CELL; k++) {
+                const float at = (float)cell, nearness = start[k] + step * at;
+                const bool is_hit = (from[k] < at) & (at <= to[k]) & (nearness <= (float)TOO_NEAR);
+                texels[cell * CELL + k] = glm_max(is_hit ? nearness : 0, texels[cell * CELL + k]);
+            }
+        }
     }
 }
 

@@ -2,7 +2,8 @@
  * every pixel of every triangle before it looks at depth, and on a ship three quarters of them are hidden. A
  * GPU rejects those itself, faster than this could.
  *
- * Occluders are sampled at every texel, so only a gap narrower than a texel can pass for closed. */
+ * Occluders are probed once in every texel. With antialiasing the probes are staggered, like its samples, so
+ * that a level or upright slit cannot run between them unless it is under a quarter of a texel wide. */
 #pragma once
 
 #include "slave/scene/pieces.h"
@@ -22,7 +23,7 @@ void sieve_destroy(sieve *sieve);
 
 /* For each image: begin, add everything opaque, settle, and then sift. Adding marks what the triangles cover,
  * more closely than the boxes around them can. */
-void sieve_begin(sieve *sieve, const medium *medium, int width, int height);
+void sieve_begin(sieve *sieve, const medium *medium, const lens *lens);
 void sieve_add(sieve *sieve, const sieve_triangles *triangles, coverage *covered);
 void sieve_settle(sieve *sieve);
 

@@ -16,7 +16,7 @@ static bool shows(const vec3 a, const vec3 b, const vec3 c) {
     static const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 7, 6, 8, 9, 10};
     sieve *sieve = sieve_create();
     static const medium air = {.eye_height_m = INFINITY};
-    sieve_begin(sieve, &air, 101, 99);
+    sieve_begin(sieve, &air, &(lens){.texels = {101, 99}, .is_antialiased = true});
     sieve_add(sieve, &(sieve_triangles){&as_given, positions, indices, COUNT_OF(indices)}, &(coverage){0});
     sieve_settle(sieve);
     static sieve_result kept;
@@ -40,7 +40,7 @@ Test(sieve, marks_the_cells_that_a_triangle_touches_and_those_that_it_fills) {
     static const placement as_given = {.image_from_model = GLM_MAT3_IDENTITY_INIT};
     static const medium air = {.eye_height_m = INFINITY};
     sieve *sieve = sieve_create();
-    sieve_begin(sieve, &air, 640, 640);
+    sieve_begin(sieve, &air, &(lens){.texels = {640, 640}});
     coverage covered = {0}, opaque = {0}, unveiled = {0};
     sieve_add(sieve,
               &(sieve_triangles){&as_given, (vec3[]){{0, 0, 10}, {10, 0, 10}, {0, 10, 10}},
@@ -57,6 +57,36 @@ Test(sieve, marks_the_cells_that_a_triangle_touches_and_those_that_it_fills) {
             cr_assert(opaque.rows[row] >> column & 1 ? beyond < 0 : beyond >= -2);
             cr_assert(unveiled.rows[row] >> column & 1 ? column < 16 : column >= 15 || beyond >= -2);
         }
+    }
+}
+
+/* Whether a wall fills the middle of an image, when a gap runs across it between two places, in texels. */
+static bool passes_for_closed(int axis, float from, float to, bool is_antialiased) {
+    static const placement as_given = {.image_from_model = GLM_MAT3_IDENTITY_INIT};
+    static const medium air = {.eye_height_m = INFINITY};
+    const float edges[] = {-1, from / 64, to / 64, 2};
+    vec3 positions[8];
+    for (int i = 0; i < 8; i++)
+        positions[i][axis] = edges[i / 2], positions[i][!axis] = i % 2 ? 2 : -1, positions[i][2] = 1;
+    static const uint32_t indices[] = {0, 1, 2, 1, 2, 3, 4, 5, 6, 5, 6, 7};
+    sieve *sieve = sieve_create();
+    sieve_begin(sieve, &air, &(lens){.texels = {64, 64}, .is_antialiased = is_antialiased});
+    sieve_add(sieve, &(sieve_triangles){&as_given, positions, indices, COUNT_OF(indices)}, &(coverage){0});
+    sieve_settle(sieve);
+    coverage opaque = {0};
+    sieve_find_opaque(sieve, (vec3){0}, &opaque);
+    sieve_destroy(sieve);
+    return coverage_holds(&opaque, (cells){{32, 32}, {33, 33}});
+}
+
+Test(sieve, finds_a_level_or_upright_slit_wherever_it_lies_between_texels) {
+    for (int axis = 0; axis < 2; axis++) {
+        for (int step = 0; step < 40; step++) {
+            const float from = 30 + 0.1f * (float)step;
+            cr_assert(passes_for_closed(axis, from, from, true), "with no gap at %g", from);
+            cr_assert_not(passes_for_closed(axis, from, from + 0.3f, true), "at %g", from);
+        }
+        cr_assert_not(passes_for_closed(axis, 32.45f, 32.55f, false), "a single sample is at the centre");
     }
 }
 
