@@ -1,7 +1,10 @@
 #include "slave/room/layer.h"
 
 #define WHOLE_CLEAR_GAIN 2 /* clearing everything is this much faster, texel for texel, than a part */
-#define STRIP_ROWS 2 /* of cells that are cleared and resolved together, since each call has a fixed cost */
+
+/* Each call has a fixed cost, so cells are cleared and resolved in strips, and across small gaps. */
+#define STRIP_ROWS 4
+#define BRIDGED_CELLS 6
 
 static GLuint attach_renderbuffer(const layer *layer, GLenum attachment, GLenum format, int samples) {
     GLuint renderbuffer;
@@ -54,9 +57,15 @@ void layer_clear(layer *layer) {
 
 static coverage in_strips(const coverage *covered) {
     coverage strips = {0};
-    for (int row = 0; row < COVERAGE_CELLS; row++)
+    for (int first = 0; first < COVERAGE_CELLS; first += STRIP_ROWS) {
+        uint64_t to_left = 0, to_right = 0;
         for (int i = 0; i < STRIP_ROWS; i++)
-            strips.rows[row] |= covered->rows[row / STRIP_ROWS * STRIP_ROWS + i];
+            to_left = to_right |= covered->rows[first + i];
+        for (int i = 0; i < BRIDGED_CELLS; i++)
+            to_left |= to_left >> 1, to_right |= to_right << 1;
+        for (int i = 0; i < STRIP_ROWS; i++)
+            strips.rows[first + i] = to_left & to_right;
+    }
     return strips;
 }
 

@@ -46,32 +46,41 @@ static double processor_seconds(void) {
     return seconds;
 }
 
-/* A short run is taken from a long one, so that nobody pays for starting, or for v360's making of its tables.
- */
-static bool time_way(trial trial, const char *filters, double *wall_s, double *processor_s, error *error) {
-    const size_t frames = trial.frames;
-    *wall_s = *processor_s = 0;
-    for (int sign = -1; sign <= 1; sign += 2) {
-        trial.frames = SHORT_FRAMES + (sign > 0 ? frames : 0);
-        const int64_t began_ns = clock_now_ns();
-        const double began_s = processor_seconds();
-        if (!(filters ? usual_run(&trial, filters, NULL, error) : product_run(&trial, error)))
-            return false;
-        *wall_s += sign * (double)(clock_now_ns() - began_ns) / NS_PER_S / (double)frames;
-        *processor_s += sign * (processor_seconds() - began_s) / (double)frames;
-    }
+/* The least that a run has taken. */
+typedef struct cost {
+    double wall_s, processor_s;
+} cost;
+
+static bool time_run(trial trial, const char *filters, bool is_first, cost *least, error *error) {
+    const int64_t began_ns = clock_now_ns();
+    const double began_s = processor_seconds();
+    if (!(filters ? usual_run(&trial, filters, NULL, error) : product_run(&trial, error)))
+        return false;
+    least->wall_s = fmin(is_first ? INFINITY : least->wall_s, (double)(clock_now_ns() - began_ns) / NS_PER_S);
+    least->processor_s = fmin(is_first ? INFINITY : least->processor_s, processor_seconds() - began_s);
     return true;
 }
 
+/* A short run is taken from a long one, so that nobody pays for starting, or for v360's making of its tables.
+ * The ways take turns, so that a busy spell slows them alike. */
 static bool time_ways(trial trial, error *error) {
+    enum { TURNS = 3 };
+    const size_t frames = trial.frames;
+    cost runs[COUNT_OF(ways)][2] = {0}, each[COUNT_OF(ways)];
+    for (size_t i = 0; i < TURNS * COUNT_OF(ways) * 2; i++) {
+        const size_t way = i / 2 % COUNT_OF(ways);
+        trial.frames = SHORT_FRAMES + i % 2 * frames;
+        if (!time_run(trial, ways[way].filters, i < 2 * COUNT_OF(ways), &runs[way][i % 2], error))
+            return false;
+    }
     printf("%-28s %8s %6s %13s %6s\n", trial.encodes ? "with H.264" : "without the encoder", "frames/s",
            "time", "processor, ms", "");
-    double wall_s[COUNT_OF(ways)], processor_s[COUNT_OF(ways)];
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        if (!time_way(trial, ways[i].filters, &wall_s[i], &processor_s[i], error))
-            return false;
-        printf("  %-26s %8.2f %5.2f× %13.0f %5.2f×\n", ways[i].name, 1 / wall_s[i], wall_s[i] / wall_s[0],
-               1000 * processor_s[i], processor_s[i] / processor_s[0]);
+        each[i] = (cost){(runs[i][1].wall_s - runs[i][0].wall_s) / (double)frames,
+                         (runs[i][1].processor_s - runs[i][0].processor_s) / (double)frames};
+        printf("  %-26s %8.2f %5.2f× %13.0f %5.2f×\n", ways[i].name, 1 / each[i].wall_s,
+               each[i].wall_s / each->wall_s, 1000 * each[i].processor_s,
+               each[i].processor_s / each->processor_s);
     }
     return true;
 }
