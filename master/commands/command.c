@@ -189,12 +189,10 @@ double *option_numbers(const invocation *invocation, const char *name, size_t *c
 bool option_choice(const invocation *invocation, const char *name, const char *const *choices, int *index,
                    error *error) {
     const char *typed = option_text(invocation, name);
-    for (int i = 0; typed && choices[i]; i++)
-        if (g_ascii_strcasecmp(choices[i], typed) == 0) {
-            *index = i;
-            return true;
-        }
-    return !typed ||
+    const int found = typed ? find_word(typed, choices) : -1;
+    if (found >= 0)
+        *index = found;
+    return !typed || found >= 0 ||
            fail(error, "there is no --%s %s; %s", name, quoted(typed).text, suggest(typed, choices).text);
 }
 

@@ -39,13 +39,6 @@ static bool read_number(reader *reader, const config_key *key, const yaml_node_t
     return true;
 }
 
-static int find_word(const char *text, const char *const *words) {
-    for (int i = 0; words[i]; i++)
-        if (g_ascii_strcasecmp(text, words[i]) == 0)
-            return i;
-    return -1;
-}
-
 static bool read_flag(reader *reader, const config_key *key, const yaml_node_t *node, void *to) {
     const int index =
         find_word(text_of(node), (const char *[]){"false", "true", "no", "yes", "off", "on", NULL});

@@ -15,6 +15,13 @@ phrase phrase_of(const char *format, ...) {
     return result;
 }
 
+int find_word(const char *text, const char *const *words) {
+    for (int i = 0; words[i]; i++)
+        if (g_ascii_strcasecmp(text, words[i]) == 0)
+            return i;
+    return -1;
+}
+
 phrase legible(const char *text, size_t length) {
     length = MIN(length, sizeof(phrase) - 4); /* with room for a mark, where this cuts a character */
     if (g_utf8_validate_len(text, length, NULL))

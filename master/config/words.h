@@ -12,6 +12,9 @@ typedef struct phrase {
 
 phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Its index among `words`, which end with NULL, in any letter case; or -1. */
+int find_word(const char *text, const char *const *words);
+
 /* With marks in place of what is not UTF-8. Sound text needs no allocation, so a status line may use it. */
 phrase legible(const char *text, size_t length);
 
